@@ -1,0 +1,5 @@
+//! The core as a native addon for Node. It only converts bytes and errors.
+
+mod bridge;
+
+pub mod signature;
