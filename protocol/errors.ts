@@ -1,1 +1,83 @@
-export {};
+// Every refusal has a code that never changes. Over HTTP it travels as an RFC 9457 problem.
+import { z } from 'zod';
+
+/** Each code with its HTTP status. The core's errors use the same codes. */
+export const ERROR_STATUS = {
+  // Any request or file
+  bad_request: 400,
+  bad_length: 400,
+  bad_encoding: 400,
+  unknown_version: 400,
+  bad_signature: 401,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  too_large: 413,
+  rate_limited: 429,
+  internal: 500,
+  unreachable: 502,
+  busy: 503,
+  not_ready: 503,
+
+  // Admission
+  bad_token: 403,
+  token_spent: 409,
+
+  // Ballots
+  wrong_manifest: 400,
+  bad_proof: 422,
+
+  // Catalogs and delivery
+  stale_catalog: 409,
+
+  // Trustees and tallies
+  bad_manifest: 422,
+
+  // Campaigns and reports
+  bad_campaign_file: 422,
+
+  // Set-up
+  bad_config: 400,
+} as const;
+
+export type ErrorCode = keyof typeof ERROR_STATUS;
+
+/** A refusal whose message is fit to show: it names the cause and holds no secret. */
+export class Refusal extends Error {
+  readonly code: ErrorCode;
+  /** Seconds after which the same request may succeed. */
+  readonly retryAfter: number | undefined;
+
+  constructor(code: ErrorCode, message: string, retryAfter?: number) {
+    super(message);
+    this.name = 'Refusal';
+    this.code = code;
+    this.retryAfter = retryAfter;
+  }
+}
+
+export function isErrorCode(code: unknown): code is ErrorCode {
+  return typeof code === 'string' && Object.hasOwn(ERROR_STATUS, code);
+}
+
+/** The refusal behind an error of ours or of the core's; null for a fault. */
+export function asRefusal(error: unknown): Refusal | null {
+  if (error instanceof Refusal) return error;
+  if (error instanceof Error && 'code' in error && isErrorCode(error.code)) {
+    return new Refusal(error.code, error.message);
+  }
+  return null;
+}
+
+export const Problem = z.object({ status: z.int(), code: z.string(), detail: z.string() });
+export type Problem = z.infer<typeof Problem>;
+
+/** The refusal in a failed reply. Anything else, such as a proxy's page, counts as unreachable. */
+export async function readRefusal(response: Response): Promise<Refusal> {
+  const problem = Problem.safeParse(await response.json().catch(() => null)).data;
+  const retryAfter = Number(response.headers.get('retry-after')) || undefined;
+  return problem && isErrorCode(problem.code)
+    ? new Refusal(problem.code, problem.detail, retryAfter)
+    : new Refusal('unreachable', `the server answered ${response.status}`, retryAfter);
+}

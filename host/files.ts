@@ -1,0 +1,37 @@
+// Small files that must survive a crash whole, and files of stated size that users name.
+import { randomUUID } from 'node:crypto';
+import { open, readFile, rename, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { Refusal } from '../protocol/errors.ts';
+
+/** Replaces a file in one step. Only its owner can read it. */
+export async function writePrivateFile(path: string, data: string | Uint8Array): Promise<void> {
+  const draft = `${path}.${randomUUID()}.tmp`;
+  const file = await open(draft, 'wx', 0o600);
+  try {
+    await file.writeFile(data);
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+  await rename(draft, path);
+  const folder = await open(dirname(path), 'r');
+  await folder.sync().finally(() => folder.close());
+}
+
+/** Reads a file that a person named, after checking its size. */
+export async function readInputFile(path: string, maxBytes: number): Promise<Buffer> {
+  try {
+    const { size } = await stat(path);
+    if (size > maxBytes) {
+      throw new Refusal('too_large', `${path} has ${size} bytes; the limit is ${maxBytes}`);
+    }
+    return await readFile(path);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT') throw new Refusal('not_found', `${path} does not exist`);
+    if (code === 'EISDIR') throw new Refusal('bad_request', `${path} is a folder, not a file`);
+    if (code === 'EACCES') throw new Refusal('forbidden', `you may not read ${path}`);
+    throw error;
+  }
+}

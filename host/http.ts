@@ -1,0 +1,82 @@
+// What every HTTP service does alike: bounded bodies, problem documents, listening and stopping.
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import express, { type ErrorRequestHandler, type Express, type Request } from 'express';
+import { asRefusal, ERROR_STATUS, type Problem, Refusal } from '../protocol/errors.ts';
+import type { Logger } from './log.ts';
+
+export function createApp(): Express {
+  const app = express();
+  app.disable('x-powered-by');
+  app.disable('etag');
+  app.use((_request, response, next) => {
+    response.set({ 'X-Content-Type-Options': 'nosniff', 'Cache-Control': 'no-store' });
+    next();
+  });
+  return app;
+}
+
+/** Reads a whole body, of any content type. One that states a larger size is refused unread. */
+export async function readBody(request: Request, maxBytes: number): Promise<Buffer> {
+  const tooLarge = new Refusal('too_large', `the body is over the limit of ${maxBytes} bytes`);
+  if (Number(request.headers['content-length']) > maxBytes) throw tooLarge;
+  const chunks: Buffer[] = [];
+  let length = 0;
+  try {
+    for await (const chunk of request.iterator({ destroyOnReturn: false })) {
+      length += chunk.length;
+      if (length > maxBytes) throw tooLarge;
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw asRefusal(error) ?? new Refusal('bad_request', 'the body was cut short');
+  }
+  return Buffer.concat(chunks, length);
+}
+
+/** Goes after every route: answers unknown paths and errors with problem documents. */
+export function answerProblems(app: Express, log: Logger): void {
+  app.use(() => {
+    throw new Refusal('not_found', 'there is no such route');
+  });
+  app.use(((error, request, response, _next) => {
+    let refusal = asRefusal(error);
+    if (error instanceof URIError) refusal = new Refusal('bad_request', 'the path is malformed');
+    if (!refusal || refusal.code === 'internal') {
+      log.error({ err: error, route: request.route?.path }, 'request failed');
+      refusal = new Refusal('internal', 'the server failed; nothing was confirmed');
+    }
+    if (response.headersSent) return response.destroy();
+
+    const { code, message, retryAfter } = refusal;
+    const problem: Problem = { status: ERROR_STATUS[code], code, detail: message };
+    if (retryAfter) response.set('Retry-After', String(retryAfter));
+    // Otherwise Node would read the rest of a body that was refused, however long it is.
+    if (!request.complete) response.set('Connection', 'close');
+    return response.status(problem.status).type('application/problem+json').json(problem);
+  }) satisfies ErrorRequestHandler);
+}
+
+export interface Listening {
+  url: string;
+  /** Stops accepting, and resolves once the requests in hand are answered. */
+  close(): Promise<void>;
+}
+
+/** Port 0 takes any free port. */
+export async function listen(app: Express, host: string, port: number): Promise<Listening> {
+  const server = app.listen(port, host);
+  await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {
+    const cause = error.code === 'EADDRINUSE' ? 'another program is using it' : error.message;
+    throw new Refusal('bad_config', `cannot listen on ${host} port ${port}: ${cause}`);
+  });
+  const bound = (server.address() as AddressInfo).port;
+  return {
+    url: `http://${host.includes(':') ? `[${host}]` : host}:${bound}`,
+    async close() {
+      const idle = setInterval(() => server.closeIdleConnections(), 50);
+      await new Promise((resolve) => server.close(resolve));
+      clearInterval(idle);
+    },
+  };
+}
