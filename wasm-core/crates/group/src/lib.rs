@@ -6,6 +6,7 @@
 pub mod codec;
 pub mod signature;
 pub mod transcript;
+pub mod vector;
 
 use sha2::{Digest, Sha256};
 

@@ -1,0 +1,36 @@
+use blindtab_group::Coded;
+use blindtab_group::codec::DecodeError;
+
+/// Why rules, entries or a ballot were refused.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum BallotError {
+    #[error(transparent)]
+    Decode(#[from] DecodeError),
+    #[error("ballot rules: {0}")]
+    Rules(String),
+    #[error("ballot entries: {0}")]
+    Entries(&'static str),
+    #[error("ballot pad: {0}")]
+    Pad(&'static str),
+    #[error("ballot was made for another manifest")]
+    Manifest,
+    #[error("ballot proof does not verify")]
+    Proof,
+    #[error("tag does not verify")]
+    Tag,
+}
+
+impl Coded for BallotError {
+    fn code(&self) -> &'static str {
+        match self {
+            Self::Decode(error) => error.code(),
+            Self::Rules(_) => "bad_rules",
+            Self::Entries(_) => "bad_entries",
+            Self::Pad(_) => "bad_pad",
+            Self::Manifest => "wrong_manifest",
+            Self::Proof => "bad_proof",
+            Self::Tag => "bad_tag",
+        }
+    }
+}

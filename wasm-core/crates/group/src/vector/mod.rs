@@ -1,0 +1,45 @@
+//! Long vectors of public points: decoding, adding and weighting them in bulk.
+
+use curve25519_dalek::ristretto::{CompressedRistretto, RistrettoPoint};
+use curve25519_dalek::scalar::Scalar;
+use curve25519_dalek::traits::{Identity, VartimeMultiscalarMul};
+
+use crate::codec::{self, DecodeError};
+
+/// Public points. Nothing here runs in constant time.
+#[derive(Clone)]
+pub struct PointVec(Vec<RistrettoPoint>);
+
+impl PointVec {
+    /// `len` copies of the identity.
+    pub fn identity(len: usize) -> Self {
+        Self(vec![RistrettoPoint::identity(); len])
+    }
+
+    /// Decodes every point, or refuses them all.
+    pub fn decompress(what: &'static str, encodings: &[[u8; 32]]) -> Result<Self, DecodeError> {
+        encodings.iter().map(|bytes| codec::point(what, bytes)).collect::<Result<_, _>>().map(Self)
+    }
+
+    /// The canonical encodings.
+    pub fn compress(&self) -> Vec<[u8; 32]> {
+        self.0.iter().map(RistrettoPoint::compress).map(|CompressedRistretto(b)| b).collect()
+    }
+
+    /// Adds a vector of the same length, point by point.
+    pub fn add(&mut self, other: &Self) {
+        assert_eq!(self.0.len(), other.0.len());
+        self.0.iter_mut().zip(&other.0).for_each(|(sum, point)| *sum += point);
+    }
+
+    /// Subtracts a vector of the same length, point by point.
+    pub fn subtract(&mut self, other: &Self) {
+        assert_eq!(self.0.len(), other.0.len());
+        self.0.iter_mut().zip(&other.0).for_each(|(sum, point)| *sum -= point);
+    }
+
+    /// Σ weights[i]·self[i], with one weight for each point.
+    pub fn vartime_weighted_sum(&self, weights: &[u128]) -> RistrettoPoint {
+        RistrettoPoint::vartime_multiscalar_mul(weights.iter().map(|&w| Scalar::from(w)), &self.0)
+    }
+}
