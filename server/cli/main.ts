@@ -1,0 +1,10 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { runProgram } from '../../host/process.ts';
+import { serveCommand } from './serve.ts';
+
+const program = new Command('blindtab').description('Ads that pay without tracking');
+
+program.addCommand(serveCommand());
+
+await runProgram(program);

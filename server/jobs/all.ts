@@ -1,0 +1,4 @@
+import type { Job } from './runner.ts';
+
+/** In the order in which one feeds the next: epochs, pacing, publishing, closing, opening. */
+export const JOBS: readonly Job[] = [];

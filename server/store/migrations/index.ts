@@ -1,0 +1,13 @@
+import type { Migration } from '../migrate.ts';
+import { files } from './001-files.ts';
+import { epochs } from './002-epochs.ts';
+import { batches } from './005-batches.ts';
+
+/** In order. A released migration never changes; add another. */
+export const MIGRATIONS: Record<string, Migration> = {
+  '001-files': files,
+
+  '002-epochs': epochs,
+
+  '005-batches': batches,
+};
