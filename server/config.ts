@@ -49,8 +49,8 @@ export const Config = z.strictObject({
       mode: z.enum(['pir', 'bundle']).default('bundle'),
       /** The largest creative, image included. It sets the length of a PIR record. */
       creativeBytes: z.int().min(368).max(MAX_CREATIVE_BYTES).default(MAX_CREATIVE_BYTES),
-      /** Above this many slots, the ads are split into editions. */
-      editionSlots: z.int().min(64).max(MAX_ADS).default(4096),
+      /** Above this many ads, they are split into editions. */
+      editionAds: z.int().min(64).max(MAX_ADS).default(4096),
       /** Replica sets. Each lists the PIR servers that share the databases, in order of part. */
       pirServers: z.array(z.array(HttpUrl).min(1)).default([]),
     })

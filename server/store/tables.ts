@@ -1,6 +1,7 @@
 // Every table's row type. Each is declared beside the queries that use it.
 import type { BatchTables } from './batches.ts';
+import type { CatalogTables } from './catalogs.ts';
 import type { FileTables } from './files.ts';
 import type { ManifestTables } from './manifests.ts';
 
-export type Tables = FileTables & ManifestTables & BatchTables;
+export type Tables = FileTables & ManifestTables & CatalogTables & BatchTables;

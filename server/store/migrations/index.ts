@@ -1,6 +1,7 @@
 import type { Migration } from '../migrate.ts';
 import { files } from './001-files.ts';
 import { epochs } from './002-epochs.ts';
+import { catalogs } from './004-catalogs.ts';
 import { batches } from './005-batches.ts';
 
 /** In order. A released migration never changes; add another. */
@@ -8,6 +9,8 @@ export const MIGRATIONS: Record<string, Migration> = {
   '001-files': files,
 
   '002-epochs': epochs,
+
+  '004-catalogs': catalogs,
 
   '005-batches': batches,
 };
