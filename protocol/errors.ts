@@ -22,6 +22,7 @@ export const ERROR_STATUS = {
 
   // Admission
   bad_token: 403,
+  bad_token_request: 400,
   token_spent: 409,
 
   // Ballots
@@ -33,6 +34,15 @@ export const ERROR_STATUS = {
 
   // Trustees and tallies
   bad_manifest: 422,
+  bad_key_share: 422,
+  bad_noise: 422,
+  bad_tag: 422,
+  repeated_key: 422,
+  bad_batch: 422,
+  bad_share: 422,
+  corrupt_batch: 422,
+  bad_totals: 422,
+  bad_passphrase: 401,
 
   // Campaigns and reports
   bad_campaign_file: 422,

@@ -3,3 +3,5 @@
 mod bridge;
 
 pub mod signature;
+pub mod token;
+pub mod vault;

@@ -3,3 +3,4 @@
 mod bridge;
 
 pub mod signature;
+pub mod token;
