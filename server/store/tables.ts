@@ -3,5 +3,6 @@ import type { BatchTables } from './batches.ts';
 import type { CatalogTables } from './catalogs.ts';
 import type { FileTables } from './files.ts';
 import type { ManifestTables } from './manifests.ts';
+import type { TaxonomyTables } from './taxonomy.ts';
 
-export type Tables = FileTables & ManifestTables & CatalogTables & BatchTables;
+export type Tables = FileTables & ManifestTables & CatalogTables & BatchTables & TaxonomyTables;

@@ -3,6 +3,7 @@ import { files } from './001-files.ts';
 import { epochs } from './002-epochs.ts';
 import { catalogs } from './004-catalogs.ts';
 import { batches } from './005-batches.ts';
+import { taxonomy } from './008-taxonomy.ts';
 
 /** In order. A released migration never changes; add another. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -13,4 +14,6 @@ export const MIGRATIONS: Record<string, Migration> = {
   '004-catalogs': catalogs,
 
   '005-batches': batches,
+
+  '008-taxonomy': taxonomy,
 };
