@@ -31,6 +31,10 @@ export const ERROR_STATUS = {
 
   // Catalogs and delivery
   stale_catalog: 409,
+  bad_pir_params: 422,
+  bad_choice: 400,
+  bad_record: 422,
+  out_of_memory: 503,
 
   // Trustees and tallies
   bad_manifest: 422,

@@ -2,6 +2,7 @@
 
 mod bridge;
 
+pub mod pir;
 pub mod signature;
 pub mod token;
 pub mod vault;

@@ -2,5 +2,6 @@
 
 mod bridge;
 
+pub mod pir;
 pub mod signature;
 pub mod token;
