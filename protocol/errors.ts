@@ -28,6 +28,10 @@ export const ERROR_STATUS = {
   // Ballots
   wrong_manifest: 400,
   bad_proof: 422,
+  bad_rules: 400,
+  bad_entries: 400,
+  bad_header: 400,
+  bad_pad: 400,
 
   // Catalogs and delivery
   stale_catalog: 409,

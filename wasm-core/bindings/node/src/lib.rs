@@ -2,6 +2,7 @@
 
 mod bridge;
 
+pub mod ballot;
 pub mod pir;
 pub mod signature;
 pub mod token;

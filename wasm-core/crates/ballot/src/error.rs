@@ -11,6 +11,8 @@ pub enum BallotError {
     Rules(String),
     #[error("ballot entries: {0}")]
     Entries(&'static str),
+    #[error("a ballot's day and bucket must be whole numbers below 2^32")]
+    Header,
     #[error("ballot pad: {0}")]
     Pad(&'static str),
     #[error("ballot was made for another manifest")]
@@ -27,6 +29,7 @@ impl Coded for BallotError {
             Self::Decode(error) => error.code(),
             Self::Rules(_) => "bad_rules",
             Self::Entries(_) => "bad_entries",
+            Self::Header => "bad_header",
             Self::Pad(_) => "bad_pad",
             Self::Manifest => "wrong_manifest",
             Self::Proof => "bad_proof",

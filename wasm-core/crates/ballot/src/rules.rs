@@ -90,6 +90,13 @@ impl Rules {
         &self.settings
     }
 
+    /// The settings as six little-endian u32, for transcripts. The layout is given by its planes.
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let Settings { ads, trustees, max_batch, view_sigma, flag_sigma, .. } = self.settings;
+        let numbers = [ads, self.planes() as u32, trustees, max_batch, view_sigma, flag_sigma];
+        numbers.into_iter().flat_map(u32::to_le_bytes).collect()
+    }
+
     /// A.
     pub fn ads(&self) -> usize {
         self.settings.ads as usize

@@ -4,6 +4,7 @@ use blindtab_group::codec::{DecodeError, Reader};
 use blindtab_group::vector::PointVec;
 
 use crate::Rules;
+use crate::proof::wire::Ballot;
 
 const VERSION: u8 = 1;
 
@@ -39,6 +40,15 @@ impl Sum {
     /// The bytes of the sum that has these N points.
     pub fn encode(encodings: &[[u8; 32]]) -> Vec<u8> {
         [&[VERSION], encodings.as_flattened()].concat()
+    }
+
+    /// The bytes of the sum of one ballot, which the caller has verified.
+    pub fn encode_ballot(rules: &Rules, ballot: &[u8]) -> Result<Vec<u8>, DecodeError> {
+        Ok(Self::encode(Ballot::split(rules, ballot)?.commitment.c))
+    }
+
+    pub(crate) fn of_ballot(rules: &Rules, ballot: &[u8]) -> Result<Self, DecodeError> {
+        PointVec::decompress("a ciphertext", Ballot::split(rules, ballot)?.commitment.c).map(Self)
     }
 
     /// Adds a sum made under the same rules.

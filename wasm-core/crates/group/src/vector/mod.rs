@@ -42,4 +42,16 @@ impl PointVec {
     pub fn vartime_weighted_sum(&self, weights: &[u128]) -> RistrettoPoint {
         RistrettoPoint::vartime_multiscalar_mul(weights.iter().map(|&w| Scalar::from(w)), &self.0)
     }
+
+    /// [`Self::vartime_weighted_sum`] of each run of `weights.len()` points.
+    pub fn vartime_weighted_sums(&self, weights: &[u128]) -> Vec<RistrettoPoint> {
+        let scalars = weights.iter().map(|&weight| Scalar::from(weight));
+        let sum = |run| RistrettoPoint::vartime_multiscalar_mul(scalars.clone(), run);
+        self.0.chunks(weights.len()).map(sum).collect()
+    }
+
+    /// Σ scalars\[i\]·self\[i\], with one scalar for each point.
+    pub fn vartime_multiscalar_mul(&self, scalars: &[Scalar]) -> RistrettoPoint {
+        RistrettoPoint::vartime_multiscalar_mul(scalars, &self.0)
+    }
 }
