@@ -1,7 +1,12 @@
 // What every HTTP service does alike: bounded bodies, problem documents, listening and stopping.
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
-import express, { type ErrorRequestHandler, type Express, type Request } from 'express';
+import express, {
+  type ErrorRequestHandler,
+  type Express,
+  type Request,
+  type Response,
+} from 'express';
 import { asRefusal, ERROR_STATUS, type Problem, Refusal } from '../protocol/errors.ts';
 import type { Logger } from './log.ts';
 
@@ -51,10 +56,31 @@ export function answerProblems(app: Express, log: Logger): void {
     const { code, message, retryAfter } = refusal;
     const problem: Problem = { status: ERROR_STATUS[code], code, detail: message };
     if (retryAfter) response.set('Retry-After', String(retryAfter));
-    // Otherwise Node would read the rest of a body that was refused, however long it is.
-    if (!request.complete) response.set('Connection', 'close');
-    return response.status(problem.status).type('application/problem+json').json(problem);
+    response.status(problem.status).type('application/problem+json');
+    return request.complete ? response.json(problem) : answerEarly(request, response, problem);
   }) satisfies ErrorRequestHandler);
+}
+
+const LINGER_MS = 2000;
+const LINGER_BYTES = 8 * 2 ** 20;
+
+/**
+ * Answers while the body is still coming, then hangs up. Closing a socket with unread data resets
+ * it and the sender may never see the answer, so a bounded amount more is read and thrown away.
+ */
+function answerEarly(request: Request, response: Response, problem: Problem): void {
+  const body = Buffer.from(JSON.stringify(problem));
+  response.set({ Connection: 'close', 'Content-Length': String(body.length) }).write(body);
+  const hangUp = (): void => {
+    clearTimeout(timer);
+    response.end();
+  };
+  const timer = setTimeout(hangUp, LINGER_MS);
+  let discarded = 0;
+  request.once('close', hangUp).on('readable', () => {
+    for (let chunk = request.read(); chunk; chunk = request.read()) discarded += chunk.length;
+    if (request.complete || discarded > LINGER_BYTES) hangUp();
+  });
 }
 
 export interface Listening {

@@ -24,6 +24,13 @@ export const ERROR_STATUS = {
   bad_token: 403,
   bad_token_request: 400,
   token_spent: 409,
+  bad_invitation: 403,
+  unknown_device: 403,
+  device_revoked: 403,
+  already_issued: 409,
+  stale_request: 409,
+  too_early: 425,
+  too_slow: 408,
 
   // Ballots
   wrong_manifest: 400,
@@ -32,6 +39,8 @@ export const ERROR_STATUS = {
   bad_entries: 400,
   bad_header: 400,
   bad_pad: 400,
+  bad_bucket: 400,
+  epoch_ended: 410,
 
   // Catalogs and delivery
   stale_catalog: 409,

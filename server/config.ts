@@ -70,6 +70,21 @@ export const Config = z.strictObject({
       perPrefix: z.int().min(1).nullable().default(100),
     })
     .prefault({}),
+  ingest: z
+    .strictObject({
+      /** Groups verified at once. By default one a core, as far as Node's thread pool allows. */
+      threads: z.int().min(1).max(1024).optional(),
+      /** The bytes of uploads held at once. Past this, the server answers `busy`. */
+      queueBytes: z
+        .int()
+        .min(1)
+        .default(128 * 2 ** 20),
+      /** An upload may take this long, plus a second for each 16 KiB that has arrived. */
+      patienceMs: z.int().min(100).default(10_000),
+      /** A folder in which to keep accepted ballots, for `blindtab verify`. */
+      keepBallots: z.string().optional(),
+    })
+    .prefault({}),
   jobs: z.strictObject({ intervalMs: z.int().min(50).default(10_000) }).prefault({}),
 });
 export type Config = z.output<typeof Config>;

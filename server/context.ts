@@ -19,6 +19,8 @@ export interface Context {
   now: Clock;
   log: Logger;
   metrics: Registry;
+  /** What must finish before the store closes. */
+  closers: (() => Promise<void>)[];
 }
 
 /** Makes the folder of a new network. It never replaces one. */
@@ -39,9 +41,11 @@ export async function openContext(dir: string, now: Clock = processClock): Promi
   const config = await readConfig(dir);
   const keys = await readKeys(dir);
   const store = await openStore(dir);
-  return { dir, config, keys, store, now, log: createLogger('server'), metrics: new Registry() };
+  const log = createLogger('server');
+  return { dir, config, keys, store, now, log, metrics: new Registry(), closers: [] };
 }
 
 export async function closeContext(context: Context): Promise<void> {
+  for (const close of context.closers.splice(0)) await close();
   await context.store.destroy();
 }

@@ -1,10 +1,13 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { runProgram } from '../../host/process.ts';
+import { deviceCommand, invitationCommand } from './admission.ts';
 import { serveCommand } from './serve.ts';
 
 const program = new Command('blindtab').description('Ads that pay without tracking');
 
 program.addCommand(serveCommand());
+program.addCommand(invitationCommand());
+program.addCommand(deviceCommand());
 
 await runProgram(program);

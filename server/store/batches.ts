@@ -22,7 +22,12 @@ export interface Batch {
 }
 
 export interface BatchTables {
-  batches: Batch;
+  batches: Batch & {
+    /** Set while the batch takes the ballots of one manifest, day and bucket; no other then does. */
+    lane: string | null;
+    /** The day on which its first ballot arrived. */
+    begun_day: number | null;
+  };
   /** Accepted ballots. Their bodies are never stored. `key` is K. */
   ballots: {
     manifest: string;

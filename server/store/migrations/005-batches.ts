@@ -12,6 +12,8 @@ export const batches: Migration = async (db, types) => {
     .addColumn('last_day', 'integer', (column) => column.notNull())
     .addColumn('ballots', 'integer', (column) => column.notNull())
     .addColumn('state', 'text', (column) => column.notNull())
+    .addColumn('lane', 'text', (column) => column.unique())
+    .addColumn('begun_day', 'integer')
     .execute();
   await db.schema.createIndex('batches_by_state').on('batches').column('state').execute();
 

@@ -3,6 +3,7 @@ import { files } from './001-files.ts';
 import { epochs } from './002-epochs.ts';
 import { catalogs } from './004-catalogs.ts';
 import { batches } from './005-batches.ts';
+import { admission } from './006-admission.ts';
 import { taxonomy } from './008-taxonomy.ts';
 
 /** In order. A released migration never changes; add another. */
@@ -14,6 +15,8 @@ export const MIGRATIONS: Record<string, Migration> = {
   '004-catalogs': catalogs,
 
   '005-batches': batches,
+
+  '006-admission': admission,
 
   '008-taxonomy': taxonomy,
 };

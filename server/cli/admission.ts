@@ -1,0 +1,113 @@
+import { Command, InvalidArgumentError } from 'commander';
+import { z } from 'zod';
+import { printJson } from '../../host/process.ts';
+import { PublicKey } from '../../protocol/bytes.ts';
+import { Refusal } from '../../protocol/errors.ts';
+import { parse } from '../../protocol/parse.ts';
+import { dateOf, dayOfDate } from '../../protocol/time.ts';
+import { createInvitations, revokeInvitation } from '../admission/invitations.ts';
+import { deviceCounts, listInvitations, revokeDevices } from '../store/devices.ts';
+import { dirOption, jsonOption, wholeNumber, withNetwork } from './options.ts';
+
+interface Shared {
+  dir: string;
+  json?: boolean;
+}
+
+interface Terms extends Shared {
+  count: number;
+  uses: number;
+  label: string;
+  until?: number;
+}
+
+function date(text: string): number {
+  if (z.iso.date().safeParse(text).success) return dayOfDate(text);
+  throw new InvalidArgumentError('It needs a date such as 2030-01-31.');
+}
+
+function subcommand(parent: Command, usage: string, description: string): Command {
+  return parent
+    .command(usage)
+    .description(description)
+    .addOption(dirOption())
+    .addOption(jsonOption());
+}
+
+function show(json: boolean | undefined, value: unknown, lines: string[]): void {
+  if (json) printJson(value);
+  else console.log(lines.join('\n'));
+}
+
+export function invitationCommand(): Command {
+  const command = new Command('invitation').description('codes that let devices enrol');
+
+  subcommand(command, 'create', 'make codes; each is shown only this once')
+    .option('--count <n>', 'how many codes', wholeNumber(1, 100_000), 1)
+    .option('--uses <n>', 'how many devices each admits', wholeNumber(1, 10 ** 9), 1)
+    .option('--label <text>', 'a note of whom they are for', '')
+    .option('--until <date>', 'the last day on which they work', date)
+    .action(({ dir, json, count, uses, label, until }: Terms) =>
+      withNetwork(dir, async ({ store }) => {
+        parse(z.string().max(200), label, 'the label');
+        const made = await createInvitations(store, { count, uses, label, lastDay: until ?? null });
+        const codes = made.map(({ code }) => code);
+        show(json, { invitations: made }, codes);
+      }),
+    );
+
+  subcommand(command, 'list', 'show each invitation and its use').action(({ dir, json }: Shared) =>
+    withNetwork(dir, async ({ store }) => {
+      const invitations = (await listInvitations(store)).map(({ last_day, revoked, ...rest }) => ({
+        ...rest,
+        until: last_day === null ? null : dateOf(last_day),
+        revoked: revoked === 1,
+      }));
+      const lines = invitations.map(({ id, used, uses, until, revoked, label }) =>
+        [id, `${used} of ${uses} used`, until && `until ${until}`, revoked && 'revoked', label]
+          .filter(Boolean)
+          .join('  '),
+      );
+      show(json, { invitations }, lines.length > 0 ? lines : ['There are no invitations.']);
+    }),
+  );
+
+  subcommand(command, 'revoke <code-or-id>', 'stop a code from admitting more devices')
+    .option('--devices', 'also revoke the devices that it admitted', false)
+    .action((code: string, { dir, json, devices }: Shared & { devices: boolean }) =>
+      withNetwork(dir, async ({ store }) => {
+        const revoked = await revokeInvitation(store, code, { devices });
+        show(json, { devices: revoked }, [`Revoked the invitation. Devices revoked: ${revoked}.`]);
+      }),
+    );
+  return command;
+}
+
+export function deviceCommand(): Command {
+  const command = new Command('device').description('enrolled devices');
+
+  subcommand(command, 'count', 'count devices by the day they enrolled').action(
+    ({ dir, json }: Shared) =>
+      withNetwork(dir, async ({ store }) => {
+        const counts = await deviceCounts(store);
+        const days = counts.map(({ day, ...count }) => ({ date: dateOf(day), ...count }));
+        const lines = days.map(
+          (day) => `${day.date}  ${day.enrolled} enrolled, ${day.revoked} revoked`,
+        );
+        show(json, { days }, lines.length > 0 ? lines : ['No device has enrolled.']);
+      }),
+  );
+
+  subcommand(command, 'revoke <key>', 'issue no more tokens to a device').action(
+    (key: string, { dir, json }: Shared) =>
+      withNetwork(dir, async ({ store }) => {
+        if ((await revokeDevices(store, 'key', parse(PublicKey, key, 'the key'))) === 0) {
+          throw new Refusal('not_found', 'no enrolled device has that key');
+        }
+        const note =
+          'Revoked. Its tokens are blind, so those it holds work until their epoch ends.';
+        show(json, { devices: 1 }, [note]);
+      }),
+  );
+  return command;
+}
