@@ -5,6 +5,7 @@ import { readInputFile, writePrivateFile } from '../host/files.ts';
 import { BucketChoices } from '../protocol/bucket.ts';
 import { MAX_CREATIVE_BYTES } from '../protocol/creative.ts';
 import { Layout, MAX_ADS, MAX_EPOCH_DAYS, Profile, Trustee } from '../protocol/manifest.ts';
+import { Currency } from '../protocol/money.ts';
 import { DEMO_PORT } from '../protocol/network.ts';
 import { parse, parseJson } from '../protocol/parse.ts';
 
@@ -83,6 +84,14 @@ export const Config = z.strictObject({
       patienceMs: z.int().min(100).default(10_000),
       /** A folder in which to keep accepted ballots, for `blindtab verify`. */
       keepBallots: z.string().optional(),
+    })
+    .prefault({}),
+  campaigns: z
+    .strictObject({
+      /** Of every price, budget and invoice. */
+      currency: Currency.default('USD'),
+      /** An advertiser's report folds rows with fewer views into one. */
+      minCell: z.int().min(0).default(10),
     })
     .prefault({}),
   jobs: z.strictObject({ intervalMs: z.int().min(50).default(10_000) }).prefault({}),

@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { runProgram } from '../../host/process.ts';
 import { deviceCommand, invitationCommand } from './admission.ts';
+import { campaignCommand } from './campaign.ts';
 import { serveCommand } from './serve.ts';
 
 const program = new Command('blindtab').description('Ads that pay without tracking');
@@ -9,5 +10,6 @@ const program = new Command('blindtab').description('Ads that pay without tracki
 program.addCommand(serveCommand());
 program.addCommand(invitationCommand());
 program.addCommand(deviceCommand());
+program.addCommand(campaignCommand());
 
 await runProgram(program);

@@ -1,15 +1,29 @@
 // Every table's row type. Each is declared beside the queries that use it.
 
+import type { AdTables } from './ads.ts';
+import type { AdvertiserTables } from './advertisers.ts';
+import type { AuditTables } from './audit.ts';
+import type { BalanceTables } from './balances.ts';
 import type { BatchTables } from './batches.ts';
+import type { CampaignTables } from './campaigns.ts';
 import type { CatalogTables } from './catalogs.ts';
+import type { ChargeTables } from './charges.ts';
 import type { DeviceTables } from './devices.ts';
 import type { FileTables } from './files.ts';
 import type { ManifestTables } from './manifests.ts';
+import type { RateTables } from './rates.ts';
 import type { RefusalTables } from './refusals.ts';
 import type { TaxonomyTables } from './taxonomy.ts';
 import type { TokenTables } from './tokens.ts';
 
 export type Tables = FileTables &
+  AdTables &
+  AdvertiserTables &
+  AuditTables &
+  BalanceTables &
+  CampaignTables &
+  ChargeTables &
+  RateTables &
   ManifestTables &
   CatalogTables &
   BatchTables &

@@ -1,16 +1,20 @@
 import type { Migration } from '../migrate.ts';
 import { files } from './001-files.ts';
 import { epochs } from './002-epochs.ts';
+import { campaigns } from './003-campaigns.ts';
 import { catalogs } from './004-catalogs.ts';
 import { batches } from './005-batches.ts';
 import { admission } from './006-admission.ts';
 import { taxonomy } from './008-taxonomy.ts';
+import { billing } from './009-billing.ts';
 
 /** In order. A released migration never changes; add another. */
 export const MIGRATIONS: Record<string, Migration> = {
   '001-files': files,
 
   '002-epochs': epochs,
+
+  '003-campaigns': campaigns,
 
   '004-catalogs': catalogs,
 
@@ -19,4 +23,6 @@ export const MIGRATIONS: Record<string, Migration> = {
   '006-admission': admission,
 
   '008-taxonomy': taxonomy,
+
+  '009-billing': billing,
 };

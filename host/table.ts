@@ -1,0 +1,135 @@
+// Reads a table as people save it: any usual encoding and separator, a title above the header,
+// empty rows, gzip or a workbook. Time and memory are linear in the size of the file.
+import { gunzipSync } from 'node:zlib';
+import { Refusal } from '../protocol/errors.ts';
+import { readInputFile } from './files.ts';
+import { textSheets } from './table-text.ts';
+
+export interface TableOptions {
+  /** Names the file in messages. */
+  name: string;
+  /** The header is the early row with most cells that pass. It gets each one's {@link columnKey}. */
+  isColumn(key: string): boolean;
+  /** Some of those columns, for the message when there is no header. */
+  expected: string;
+  /** Also the limit after unpacking gzip. */
+  maxBytes: number;
+  maxRows: number;
+}
+
+export interface TableRow {
+  /** As a spreadsheet shows it, from 1. */
+  row: number;
+  /** Trimmed. There may be fewer than the header has, or more if the row is faulty. */
+  cells: string[];
+}
+
+export interface Table {
+  header: string[];
+  headerRow: number;
+  /** Without empty rows and repeats of the header. */
+  rows: TableRow[];
+  /** Null for a workbook. */
+  separator: string | null;
+}
+
+/** One way to read a file: a sheet of a workbook, or text split at one separator. */
+export interface Sheet {
+  separator: string | null;
+  /** The first rows, to look for a header in. */
+  head(count: number): TableRow[];
+  /** Calls `take` on every row. `width` is the usual number of cells. */
+  each(width: number, take: (row: TableRow) => void): void;
+}
+
+export const MAX_COLUMNS = 1024;
+const HEADER_WITHIN = 50;
+
+/** A header without its letter case, spaces and punctuation: `Ad_ID` and `ad id` are `adid`. */
+export function columnKey(header: string): string {
+  return header
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+export async function readTableFile(
+  path: string,
+  options: Omit<TableOptions, 'name'>,
+): Promise<Table> {
+  return readTable(await readInputFile(path, options.maxBytes), { ...options, name: path });
+}
+
+export function readTable(bytes: Uint8Array, options: TableOptions): Table {
+  const { name, maxRows } = options;
+  const { sheet, header } = findHeader(sheetsOf(bytes, options), options);
+  const names = trimmed(header.cells);
+  if (names.length > MAX_COLUMNS) {
+    throw new Refusal('too_large', `${name} has over ${MAX_COLUMNS} columns`);
+  }
+
+  const rows: TableRow[] = [];
+  sheet.each(header.cells.length, ({ row, cells: raw }) => {
+    if (row <= header.row) return;
+    const cells = trimmed(raw);
+    if (cells.length === 0) return;
+    if (cells.length === names.length && cells.every((cell, at) => cell === names[at])) return;
+    if (rows.push({ row, cells }) > maxRows) {
+      throw new Refusal('too_large', `${name} has over ${maxRows} rows; split it`);
+    }
+  });
+  return { header: names, headerRow: header.row, rows, separator: sheet.separator };
+}
+
+function sheetsOf(file: Uint8Array, { name, maxBytes }: TableOptions): Sheet[] {
+  if (file.length > maxBytes) {
+    throw new Refusal('too_large', `${name} has ${file.length} bytes; the limit is ${maxBytes}`);
+  }
+  const bytes = file[0] === 0x1f && file[1] === 0x8b ? gunzip(file, name, maxBytes) : file;
+  if (bytes[0] === 0xd0 && bytes[1] === 0xcf && bytes[2] === 0x11) {
+    throw new Refusal(
+      'bad_encoding',
+      `${name} is an old or password-protected workbook; save it as .xlsx or CSV`,
+    );
+  }
+  return textSheets(bytes, name);
+}
+
+function gunzip(bytes: Uint8Array, name: string, maxBytes: number): Uint8Array {
+  try {
+    return gunzipSync(bytes, { maxOutputLength: maxBytes });
+  } catch (error) {
+    throw error instanceof RangeError
+      ? new Refusal('too_large', `${name} unpacks to over ${maxBytes} bytes`)
+      : new Refusal('bad_encoding', `${name} is a damaged gzip file`);
+  }
+}
+
+function findHeader(
+  sheets: Sheet[],
+  { name, isColumn, expected }: TableOptions,
+): { sheet: Sheet; header: TableRow } {
+  let best: { sheet: Sheet; header: TableRow; known: number } | null = null;
+  let empty = true;
+  for (const sheet of sheets) {
+    for (const header of sheet.head(HEADER_WITHIN)) {
+      const keys = new Set(header.cells.slice(0, MAX_COLUMNS).map(columnKey));
+      const known = [...keys].filter(isColumn).length;
+      if (known > (best?.known ?? 0)) best = { sheet, header, known };
+      empty &&= header.cells.every((cell) => cell.trim() === '');
+    }
+  }
+  if (best) return best;
+  throw new Refusal(
+    'bad_request',
+    empty
+      ? `${name} is empty`
+      : `${name} has no header in its first ${HEADER_WITHIN} rows; add one with columns such as ${expected}`,
+  );
+}
+
+function trimmed(raw: string[]): string[] {
+  const cells = raw.map((cell) => cell.trim());
+  while (cells.at(-1) === '') cells.pop();
+  return cells;
+}
