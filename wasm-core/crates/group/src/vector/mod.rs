@@ -55,3 +55,8 @@ impl PointVec {
         RistrettoPoint::vartime_multiscalar_mul(scalars, &self.0)
     }
 }
+
+/// The name of the code that this processor runs.
+pub fn backend() -> &'static str {
+    "dalek"
+}

@@ -1,0 +1,18 @@
+// Builds and runs one binary of the blindtab-bench crate.
+import { execFileSync } from 'node:child_process';
+import { ensureRust, workspace } from '../scripts/lib/rust.mjs';
+
+/** The one JSON object that the binary prints. Cargo's progress goes to standard error. */
+export function runNative<Result = Record<string, unknown>>(
+  name: string,
+  args: string[] = [],
+): Result {
+  ensureRust();
+  const target = ['--package', 'blindtab-bench', '--bin', name];
+  const output = execFileSync('cargo', ['run', '--locked', '--release', ...target, '--', ...args], {
+    cwd: workspace,
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  return JSON.parse(output) as Result;
+}

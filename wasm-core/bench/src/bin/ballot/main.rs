@@ -1,0 +1,83 @@
+//! Ballots beside dalek's decompression, Prio and Adnostic.
+
+mod adnostic;
+mod ours;
+mod peer;
+
+use std::hint::black_box;
+
+use blindtab_ballot::Layout;
+use blindtab_bench::{fastest, option, peak_memory_mb, threads, time};
+use curve25519_dalek::ristretto::CompressedRistretto;
+use serde_json::json;
+
+/// Adnostic's cost is the same for every counter, so this many are timed and the result scaled.
+const ADNOSTIC_SAMPLE: usize = 512;
+
+fn main() {
+    let ads = option("--ads").unwrap_or(4096);
+    let counters = blindtab_ballot::COUNTERS * ads;
+    // Smaller groups keep a run at many ads to a few minutes. They only raise our cost.
+    let group = ((1 << 18) / ads).clamp(16, 64);
+    let rounds = option("--rounds").unwrap_or(if ads <= 8192 { 7 } else { 2 });
+    let (one, two) = (threads(1), threads(2));
+
+    let network = ours::Network::new(ads, Layout::Full);
+    let made: Vec<_> = (0..2).map(|seed| one.install(|| network.make_ballot(seed))).collect();
+    let ballots: Vec<_> = made.iter().map(|made| &made.ballot[..]).cycle().take(group).collect();
+    two.install(|| network.verify_and_add(&ballots));
+    let memory_mb = peak_memory_mb();
+
+    let (prio, prio_client) = time_prio_client(counters);
+    let adnostic = adnostic::Ballot::new(ADNOSTIC_SAMPLE);
+    let decompress = || {
+        for key in network.keys.as_chunks().0 {
+            black_box(CompressedRistretto(*key).decompress());
+        }
+    };
+    // The references repeat until they last about as long as our group does. A short job would
+    // find a quiet moment that a long one cannot.
+    let (decompressions, reports) = (group / 2, 2 * group);
+    let [verify, decompress, prio_servers, on_two, alone, adnostic_sample] = fastest(
+        rounds,
+        [
+            &mut || one.install(|| network.verify_and_add(&ballots)),
+            &mut || (0..decompressions).for_each(|_| decompress()),
+            &mut || prio.verify_and_add(reports),
+            &mut || two.install(|| network.verify_and_add(&ballots)),
+            &mut || one.install(|| network.verify_and_add(&ballots[..1])),
+            &mut || assert!(adnostic.verify_and_add()),
+        ],
+    );
+
+    let best = |part: fn(&ours::Made) -> f64| made.iter().map(part).fold(f64::INFINITY, f64::min);
+    let report = json!({
+        "ads": ads,
+        "group": group,
+        "backend": blindtab_group::vector::backend(),
+        "ballot_bytes": ballots[0].len(),
+        "verify_ms": verify.cpu_ms / group as f64,
+        "verify_alone_ms": alone.cpu_ms,
+        "one_thread_wall_ms": verify.wall_ms / group as f64,
+        "two_threads_wall_ms": on_two.wall_ms / group as f64,
+        "peak_memory_mb": memory_mb,
+        "native_pad_ms": best(|made| made.pad.cpu_ms),
+        "native_finish_ms": best(|made| made.finish.cpu_ms),
+        "decompress_ms": decompress.cpu_ms / decompressions as f64,
+        "prio_bytes": peer::Report::smallest(counters),
+        "prio_chunk_length": prio.chunk_length,
+        "prio_verify_ms": prio_servers.cpu_ms / reports as f64,
+        "prio_client_ms": prio_client,
+        "adnostic_bytes": counters * adnostic::COUNTER_BYTES,
+        "adnostic_verify_ms": adnostic_sample.cpu_ms * counters as f64 / ADNOSTIC_SAMPLE as f64,
+    });
+    println!("{report}");
+}
+
+/// Prio at the chunk length that its aggregators like best, and its client's time there.
+fn time_prio_client(counters: usize) -> (peer::Report, f64) {
+    let report = peer::Report::quickest(counters);
+    let client = (0..3).map(|_| time(|| peer::Report::new(counters, report.chunk_length)).1.cpu_ms);
+    let client = client.fold(f64::INFINITY, f64::min);
+    (report, client)
+}
