@@ -3,7 +3,9 @@
 mod bridge;
 
 pub mod ballot;
+pub mod noise;
 pub mod pir;
 pub mod signature;
 pub mod token;
+pub mod trustee;
 pub mod vault;

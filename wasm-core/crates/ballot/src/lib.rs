@@ -11,10 +11,12 @@ mod device;
 mod error;
 mod layout;
 mod loose;
+pub mod noise;
 mod proof;
 mod rules;
 mod sum;
 mod tag;
+pub mod trustee;
 mod verifier;
 
 pub use device::{Entry, PadSecret};
