@@ -4,6 +4,7 @@ import type { Router } from 'express';
 import { answerProblems, createApp, type Listening, listen } from '../host/http.ts';
 import { admissionRoutes } from './admission/routes.ts';
 import { ballotRoutes } from './ballots/routes.ts';
+import { catalogRoutes } from './catalog/routes.ts';
 import type { Context } from './context.ts';
 import { deliveryRoutes } from './delivery/routes.ts';
 import { fileRoutes } from './files/routes.ts';
@@ -16,6 +17,7 @@ import { startRunner } from './jobs/runner.ts';
 const ROUTERS: readonly ((context: Context) => Router)[] = [
   serviceRoutes,
   fileRoutes,
+  catalogRoutes,
   admissionRoutes,
   ballotRoutes,
   deliveryRoutes,

@@ -3,11 +3,15 @@ import { Command } from 'commander';
 import { runProgram } from '../../host/process.ts';
 import { deviceCommand, invitationCommand } from './admission.ts';
 import { campaignCommand } from './campaign.ts';
+import { catalogCommand } from './catalog.ts';
+import { initCommand } from './init.ts';
 import { serveCommand } from './serve.ts';
 
 const program = new Command('blindtab').description('Ads that pay without tracking');
 
+program.addCommand(initCommand());
 program.addCommand(serveCommand());
+program.addCommand(catalogCommand());
 program.addCommand(invitationCommand());
 program.addCommand(deviceCommand());
 program.addCommand(campaignCommand());
