@@ -44,6 +44,8 @@ export const ERROR_STATUS = {
 
   // Catalogs and delivery
   stale_catalog: 409,
+  bad_catalog: 422,
+  bad_reply: 502,
   bad_pir_params: 422,
   bad_choice: 400,
   bad_record: 422,

@@ -40,7 +40,7 @@ export interface Fault {
   message: string;
 }
 
-/** `missing`: the batches of its day were opened without it. */
+/** `missing`: batches of its day and bucket were opened without it. A later one may yet have it. */
 export type Inclusion =
   { state: 'waiting' | 'missing'; at: number } | { state: 'opened'; at: number; ballots: number };
 
@@ -66,19 +66,21 @@ export interface BallotRecord {
   inclusion: Inclusion | null;
 }
 
-export type RequestPurpose =
-  | 'directory'
-  | 'manifest'
-  | 'keys'
-  | 'catalog'
-  | 'taxonomy'
-  | 'mask'
-  | 'pack'
-  | 'enrolment'
-  | 'tokens'
-  | 'creatives'
-  | 'ballot'
-  | 'inclusion';
+export const REQUEST_PURPOSES = [
+  'directory',
+  'manifest',
+  'keys',
+  'catalog',
+  'taxonomy',
+  'mask',
+  'pack',
+  'enrolment',
+  'tokens',
+  'creatives',
+  'ballot',
+  'inclusion',
+] as const;
+export type RequestPurpose = (typeof REQUEST_PURPOSES)[number];
 
 export interface RequestRecord {
   at: number;

@@ -2,6 +2,7 @@
 //
 // On IndexedDB it is one object store, and each call is one transaction. A body awaits nothing but
 // its transaction's own calls, so IndexedDB never commits it early.
+import { inSequence } from '../sequence.ts';
 
 export interface Reader {
   /** Undefined if absent. The client never changes a value in place. */
@@ -36,7 +37,7 @@ export interface Backup {
 /** Storage for simulated devices. Values are not copied, so devices can share large files. */
 export function memoryStorage(): Storage {
   let committed = new Map<string, unknown>();
-  let last: Promise<unknown> = Promise.resolve();
+  const inTurn = inSequence();
 
   const readerOf = (map: Map<string, unknown>): Reader => ({
     get: async (key) => map.get(key),
@@ -44,20 +45,17 @@ export function memoryStorage(): Storage {
   });
 
   return {
-    read: (body) => last.then(() => body(readerOf(committed))),
-    write(body) {
-      const result = last.then(async () => {
+    read: (body) => inTurn(() => body(readerOf(committed))),
+    write: (body) =>
+      inTurn(async () => {
         const draft = new Map(committed);
-        const value = await body({
+        const result = await body({
           ...readerOf(draft),
-          put: (key, item) => void draft.set(key, item),
+          put: (key, value) => void draft.set(key, value),
           delete: (key) => void draft.delete(key),
         });
         committed = draft;
-        return value;
-      });
-      last = result.catch(() => undefined);
-      return result;
-    },
+        return result;
+      }),
   };
 }
