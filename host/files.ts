@@ -35,3 +35,16 @@ export async function readInputFile(path: string, maxBytes: number): Promise<Buf
     throw error;
   }
 }
+
+/** Writes a file where a person asked for it. */
+export async function writeOutputFile(path: string, data: string | Uint8Array): Promise<void> {
+  try {
+    await writePrivateFile(path, data);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT') throw new Refusal('not_found', `${dirname(path)} does not exist`);
+    if (code === 'EISDIR') throw new Refusal('bad_request', `${path} is a folder, not a file`);
+    if (code === 'EACCES') throw new Refusal('forbidden', `you may not write ${path}`);
+    throw error;
+  }
+}

@@ -62,6 +62,18 @@ export const ERROR_STATUS = {
   corrupt_batch: 422,
   bad_totals: 422,
   bad_passphrase: 401,
+  bad_fingerprint: 422,
+  bad_log: 422,
+  bad_bundle: 422,
+  replayed: 409,
+  against_policy: 403,
+  overlapping_epoch: 409,
+  unknown_epoch: 404,
+  bad_batch_size: 422,
+  future_ballot: 422,
+  ballot_spent: 409,
+  noise_spent: 409,
+  before_restore: 410,
 
   // Campaigns and reports
   bad_campaign_file: 422,

@@ -13,6 +13,8 @@ export const ROUTES = {
   ballots: '/v1/ballots',
   /** POST an upload of a PIR request: the answer's bytes. */
   creatives: '/v1/creatives',
+  /** GET `/MANIFEST/DAY`: the `Openings`, among which a device looks for its ballot. */
+  openings: '/v1/openings',
   /** GET: the `DemoNetwork`. Only a demo has this route. */
   demo: '/v1/demo',
 } as const;

@@ -45,6 +45,14 @@ export const Config = z.strictObject({
       leadDays: z.int().min(0).max(MAX_EPOCH_DAYS).default(14),
     })
     .prefault({}),
+  noise: z
+    .strictObject({
+      /** Noise ballots to keep in stock from each trustee. Every batch uses one. */
+      stock: z.int().min(1).max(64).default(4),
+      /** The chance that a noise ballot is audited instead of used. */
+      auditRate: z.number().min(0).max(0.9).default(0.1),
+    })
+    .prefault({}),
   delivery: z
     .strictObject({
       mode: z.enum(['pir', 'bundle']).default('bundle'),

@@ -13,6 +13,7 @@ import { requireAdmin } from './http/admin.ts';
 import { serviceRoutes } from './http/service.ts';
 import { JOBS } from './jobs/all.ts';
 import { startRunner } from './jobs/runner.ts';
+import { tallyRoutes } from './tally/routes.ts';
 
 const ROUTERS: readonly ((context: Context) => Router)[] = [
   serviceRoutes,
@@ -36,6 +37,7 @@ export async function serve(context: Context): Promise<Listening> {
     response.status(204).end();
   });
   for (const routes of ROUTERS) app.use(routes(context));
+  app.use(tallyRoutes(context, () => runner.runAll()));
   answerProblems(app, context.log);
 
   const server = await listen(app, host, port);

@@ -2,7 +2,9 @@ import { closingJob } from '../ballots/closing.ts';
 import { foldJob } from '../ballots/fold.ts';
 import { paceJob } from '../billing/pace.ts';
 import { publishJob } from '../catalog/publish.ts';
+import { epochsJob } from '../epochs/job.ts';
+import { tallyJob } from '../tally/job.ts';
 import type { Job } from './runner.ts';
 
 /** In the order in which one feeds the next: epochs, pacing, publishing, closing, opening. */
-export const JOBS: readonly Job[] = [paceJob, publishJob, foldJob, closingJob];
+export const JOBS: readonly Job[] = [epochsJob, paceJob, publishJob, foldJob, closingJob, tallyJob];

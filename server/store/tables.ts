@@ -11,10 +11,15 @@ import type { ChargeTables } from './charges.ts';
 import type { DeviceTables } from './devices.ts';
 import type { FileTables } from './files.ts';
 import type { ManifestTables } from './manifests.ts';
+import type { NoiseTables } from './noise.ts';
+import type { PlanTables } from './plans.ts';
 import type { RateTables } from './rates.ts';
 import type { RefusalTables } from './refusals.ts';
+import type { RequestTables } from './requests.ts';
+import type { SpentTables } from './spent.ts';
 import type { TaxonomyTables } from './taxonomy.ts';
 import type { TokenTables } from './tokens.ts';
+import type { TrusteeTables } from './trustees.ts';
 
 export type Tables = FileTables &
   AdTables &
@@ -25,6 +30,11 @@ export type Tables = FileTables &
   ChargeTables &
   RateTables &
   ManifestTables &
+  PlanTables &
+  TrusteeTables &
+  NoiseTables &
+  RequestTables &
+  SpentTables &
   CatalogTables &
   BatchTables &
   RefusalTables &

@@ -5,6 +5,7 @@ import { campaigns } from './003-campaigns.ts';
 import { catalogs } from './004-catalogs.ts';
 import { batches } from './005-batches.ts';
 import { admission } from './006-admission.ts';
+import { tallies } from './007-tallies.ts';
 import { taxonomy } from './008-taxonomy.ts';
 import { billing } from './009-billing.ts';
 
@@ -21,6 +22,8 @@ export const MIGRATIONS: Record<string, Migration> = {
   '005-batches': batches,
 
   '006-admission': admission,
+
+  '007-tallies': tallies,
 
   '008-taxonomy': taxonomy,
 

@@ -1,0 +1,15 @@
+// Options that commands of several programs share.
+import { InvalidArgumentError, Option } from 'commander';
+
+export function jsonOption(): Option {
+  return new Option('--json', 'print one JSON value on standard output');
+}
+
+/** Parses an option's whole number. */
+export function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    const value = /^\d+$/.test(text) ? Number(text) : Number.NaN;
+    if (value >= min && value <= max) return value;
+    throw new InvalidArgumentError(`It needs a whole number from ${min} to ${max}.`);
+  };
+}
