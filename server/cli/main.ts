@@ -1,5 +1,7 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
+import { demoCommand } from '../../demo/command.ts';
+import { replayCommand } from '../../demo/replay/command.ts';
 import { runProgram } from '../../host/process.ts';
 import { deviceCommand, invitationCommand } from './admission.ts';
 import { campaignCommand } from './campaign.ts';
@@ -15,5 +17,7 @@ program.addCommand(catalogCommand());
 program.addCommand(invitationCommand());
 program.addCommand(deviceCommand());
 program.addCommand(campaignCommand());
+program.addCommand(demoCommand());
+program.addCommand(replayCommand());
 
 await runProgram(program);
