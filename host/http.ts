@@ -1,5 +1,6 @@
 // What every HTTP service does alike: bounded bodies, problem documents, listening and stopping.
 import { once } from 'node:events';
+import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import express, {
   type ErrorRequestHandler,
@@ -8,6 +9,7 @@ import express, {
   type Response,
 } from 'express';
 import { asRefusal, ERROR_STATUS, type Problem, Refusal } from '../protocol/errors.ts';
+import { PATIENCE_MS, readInto } from './body.ts';
 import type { Logger } from './log.ts';
 
 export function createApp(): Express {
@@ -21,22 +23,26 @@ export function createApp(): Express {
   return app;
 }
 
-/** Reads a whole body, of any content type. One that states a larger size is refused unread. */
+const BODY_STEP_BYTES = 256 * 1024;
+
+/**
+ * Reads a whole body, of any content type. One that states a larger size is refused unread, and one
+ * that stalls is cut off.
+ */
 export async function readBody(request: Request, maxBytes: number): Promise<Buffer> {
-  const tooLarge = new Refusal('too_large', `the body is over the limit of ${maxBytes} bytes`);
-  if (Number(request.headers['content-length']) > maxBytes) throw tooLarge;
+  const stated = Number(request.headers['content-length'] ?? Number.NaN);
   const chunks: Buffer[] = [];
   let length = 0;
-  try {
-    for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-      length += chunk.length;
-      if (length > maxBytes) throw tooLarge;
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    throw asRefusal(error) ?? new Refusal('bad_request', 'the body was cut short');
+  while (!(stated > maxBytes) && length <= maxBytes) {
+    // Memory follows what has come, not what was promised. One spare byte finds the end.
+    const left = (Number.isNaN(stated) ? maxBytes : stated) + 1 - length;
+    const chunk = Buffer.allocUnsafe(Math.min(left, BODY_STEP_BYTES));
+    const filled = await readInto(request, chunk);
+    chunks.push(chunk);
+    length += filled;
+    if (filled < chunk.length) return Buffer.concat(chunks, length);
   }
-  return Buffer.concat(chunks, length);
+  throw new Refusal('too_large', `the body is over the limit of ${maxBytes} bytes`);
 }
 
 /** Goes after every route: answers unknown paths and errors with problem documents. */
@@ -83,15 +89,23 @@ function answerEarly(request: Request, response: Response, problem: Problem): vo
   });
 }
 
+const DRAIN_MS = 30_000;
+
 export interface Listening {
   url: string;
-  /** Stops accepting, and resolves once the requests in hand are answered. */
+  /** Stops accepting, and resolves once the requests in hand are answered, or after 30 s. */
   close(): Promise<void>;
 }
 
 /** Port 0 takes any free port. */
 export async function listen(app: Express, host: string, port: number): Promise<Listening> {
-  const server = app.listen(port, host);
+  const limits = {
+    headersTimeout: PATIENCE_MS,
+    connectionsCheckingInterval: 2000,
+    // Longer than a proxy keeps an idle connection, so that it never reuses one as it closes.
+    keepAliveTimeout: 75_000,
+  };
+  const server = createServer(limits, app).listen(port, host);
   await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {
     const cause = error.code === 'EADDRINUSE' ? 'another program is using it' : error.message;
     throw new Refusal('bad_config', `cannot listen on ${host} port ${port}: ${cause}`);
@@ -101,7 +115,9 @@ export async function listen(app: Express, host: string, port: number): Promise<
     url: `http://${host.includes(':') ? `[${host}]` : host}:${bound}`,
     async close() {
       const idle = setInterval(() => server.closeIdleConnections(), 50);
+      const overdue = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
       await new Promise((resolve) => server.close(resolve));
+      clearTimeout(overdue);
       clearInterval(idle);
     },
   };

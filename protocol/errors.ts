@@ -80,6 +80,7 @@ export const ERROR_STATUS = {
 
   // Set-up
   bad_config: 400,
+  bad_backup: 400,
 } as const;
 
 export type ErrorCode = keyof typeof ERROR_STATUS;

@@ -2,6 +2,7 @@
 import { build, ensurePackages } from './lib/build.mjs';
 import { main, runTool, SetupError, step } from './lib/run.mjs';
 import { cargo } from './lib/rust.mjs';
+import { ensureServers } from './lib/servers.mjs';
 
 /** @type {import('node:child_process').SpawnSyncOptions} */
 const shown = { stdio: ['ignore', 'inherit', 'inherit'] };
@@ -22,6 +23,7 @@ const stages = {
     cargo(['test', '--locked', '--release', '--workspace', ...excluded], shown);
   },
   node() {
+    ensureServers();
     runTool('vitest', ['run', '--passWithNoTests'], shown);
   },
   format() {

@@ -1,6 +1,7 @@
 // The operator's one settings file, `blindtab.json` in the network's folder.
 import { join } from 'node:path';
 import { z } from 'zod';
+import { PATIENCE_MS } from '../host/body.ts';
 import { readInputFile, writePrivateFile } from '../host/files.ts';
 import { BucketChoices } from '../protocol/bucket.ts';
 import { MAX_CREATIVE_BYTES } from '../protocol/creative.ts';
@@ -10,6 +11,9 @@ import { DEMO_PORT } from '../protocol/network.ts';
 import { parse, parseJson } from '../protocol/parse.ts';
 
 const HttpUrl = z.url({ protocol: /^https?$/ });
+const Subnet = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6(), z.literal('loopback')], {
+  error: 'needs an address, a subnet such as 10.0.0.0/8, or "loopback"',
+});
 
 export const Config = z.strictObject({
   version: z.literal(1),
@@ -21,7 +25,9 @@ export const Config = z.strictObject({
       host: z.string().default('127.0.0.1'),
       port: z.int().min(0).max(65_535).default(DEMO_PORT),
       /** Addresses or subnets whose `X-Forwarded-For` is believed. */
-      trustedProxies: z.array(z.string()).default([]),
+      trustedProxies: z.array(Subnet).default([]),
+      /** A bearer credential that reads `/metrics` and nothing else. */
+      metricsToken: z.string().min(16).optional(),
     })
     .prefault({}),
   trustees: z.array(Trustee).max(5).default([]),
@@ -81,15 +87,13 @@ export const Config = z.strictObject({
     .prefault({}),
   ingest: z
     .strictObject({
-      /** Groups verified at once. By default one a core, as far as Node's thread pool allows. */
-      threads: z.int().min(1).max(1024).optional(),
       /** The bytes of uploads held at once. Past this, the server answers `busy`. */
       queueBytes: z
         .int()
         .min(1)
         .default(128 * 2 ** 20),
       /** An upload may take this long, plus a second for each 16 KiB that has arrived. */
-      patienceMs: z.int().min(100).default(10_000),
+      patienceMs: z.int().min(100).default(PATIENCE_MS),
       /** A folder in which to keep accepted ballots, for `blindtab verify`. */
       keepBallots: z.string().optional(),
     })
@@ -102,7 +106,21 @@ export const Config = z.strictObject({
       minCell: z.int().min(0).default(10),
     })
     .prefault({}),
-  jobs: z.strictObject({ intervalMs: z.int().min(50).default(10_000) }).prefault({}),
+  database: z
+    .strictObject({
+      /** A PostgreSQL database, which replicas can share. Without it, SQLite in this folder. */
+      url: z.url({ protocol: /^postgres(ql)?$/, error: 'needs a postgres:// URL' }).optional(),
+      /** The most that one process opens, besides two for its jobs. */
+      connections: z.int().min(2).max(1000).default(10),
+    })
+    .prefault({}),
+  jobs: z
+    .strictObject({
+      intervalMs: z.int().min(50).default(10_000),
+      /** On PostgreSQL, how long a worker may hold a job before another may take it too. */
+      leaseSeconds: z.int().min(1).max(3600).default(300),
+    })
+    .prefault({}),
 });
 export type Config = z.output<typeof Config>;
 export type ConfigInput = z.input<typeof Config>;

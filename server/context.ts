@@ -7,6 +7,7 @@ import { createLogger, type Logger } from '../host/log.ts';
 import { Refusal } from '../protocol/errors.ts';
 import type { Clock } from '../protocol/time.ts';
 import { type Config, type ConfigInput, configPath, readConfig, writeConfig } from './config.ts';
+import { type Environment, withOverrides } from './environment.ts';
 import { createKeys, keysPath, type OperatorKeys, readKeys } from './keys.ts';
 import { openStore, type Store } from './store/open.ts';
 
@@ -33,14 +34,23 @@ export async function createNetworkFolder(dir: string, config: ConfigInput): Pro
   await createKeys(dir);
 }
 
-/** End with {@link closeContext}. */
-export async function openContext(dir: string, now: Clock = processClock): Promise<Context> {
+/** A network's settings, with what `environment` overrides. */
+export async function readSettings(dir: string, environment: Environment = {}): Promise<Config> {
   if (!existsSync(configPath(dir))) {
     throw new Refusal('bad_config', `${dir} holds no network; make one with \`blindtab init\``);
   }
-  const config = await readConfig(dir);
+  return withOverrides(await readConfig(dir), environment);
+}
+
+/** End with {@link closeContext}. */
+export async function openContext(
+  dir: string,
+  now: Clock = processClock,
+  environment: Environment = {},
+): Promise<Context> {
+  const config = await readSettings(dir, environment);
   const keys = await readKeys(dir);
-  const store = await openStore(dir);
+  const store = await openStore(dir, config.database);
   const log = createLogger('server');
   return { dir, config, keys, store, now, log, metrics: new Registry(), closers: [] };
 }

@@ -33,11 +33,13 @@ export async function issueTokens(
     throw new Refusal('stale_request', 'the request asks for days before this device enrolled');
   }
 
+  // The reply depends on nothing but the key and the request, so it need not be stored. It is made
+  // first, so that a malformed request does not count as the device's one.
+  const reply = await core.issueDayTokens(keys.token, fromHex(manifest), firstDay, blinded);
   const request = toHex(core.sha256(toUtf8(`${firstDay}/${toHex(blinded)}`)));
   const issue = await recordTokenIssue(store, { manifest, device: device.key, request });
   if (issue.request !== request) {
     throw new Refusal('already_issued', 'this device has had its tokens for this epoch');
   }
-  // The reply depends on nothing but the key and the request, so it need not be stored.
-  return core.issueDayTokens(keys.token, fromHex(manifest), firstDay, blinded);
+  return reply;
 }

@@ -2,6 +2,7 @@
 // one gets the server to hold or even read a payload.
 import type { IncomingMessage } from 'node:http';
 import * as core from '#core/node.js';
+import { readInto } from '../../host/body.ts';
 import { TOKEN_NONCE_BYTES } from '../../protocol/admission.ts';
 import { fromHex, toHex } from '../../protocol/bytes.ts';
 import { Refusal } from '../../protocol/errors.ts';
@@ -10,7 +11,6 @@ import { decodeUpload, UPLOAD_HEADER_BYTES } from '../../protocol/upload.ts';
 import type { Context } from '../context.ts';
 import type { Epoch } from '../store/manifests.ts';
 import type { TokenId } from '../store/tokens.ts';
-import { readInto } from './body.ts';
 import { acceptingEpoch } from './epochs.ts';
 
 /** The start of an upload whose token is good. */

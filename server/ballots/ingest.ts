@@ -1,12 +1,10 @@
 // From a whole upload to its stored verdict: tie the token, verify off the event loop, commit.
-import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import * as core from '#core/node.js';
 import { fromHex, toHex } from '../../protocol/bytes.ts';
 import { isErrorCode } from '../../protocol/errors.ts';
 import { dayOf } from '../../protocol/time.ts';
-import type { Config } from '../config.ts';
 import type { Context } from '../context.ts';
 import { getFile } from '../store/files.ts';
 import type { Epoch } from '../store/manifests.ts';
@@ -17,6 +15,8 @@ import { keepBallot } from './kept.ts';
 import { GroupQueue } from './queue.ts';
 
 const KEY_BYTES = 32;
+/** The verifier uses every core. A second group keeps it busy while the first one commits. */
+const GROUPS_AT_ONCE = 2;
 
 const TOKEN_SPENT: Verdict = {
   verdict: 'token_spent',
@@ -29,16 +29,6 @@ export interface Submission extends Tied {
   ballot: Uint8Array;
 }
 
-/** The size of the pool on which the addon works. */
-export function poolThreads(): number {
-  return Number(process.env.UV_THREADPOOL_SIZE) || 4;
-}
-
-/** One thread of the pool is left for files, tokens and sums. */
-export function verifierThreads({ ingest }: Config): number {
-  return ingest.threads ?? Math.max(1, Math.min(availableParallelism(), poolThreads() - 1));
-}
-
 export class Ingest {
   readonly #context: Context;
   readonly #queue: GroupQueue<Submission, Verdict>;
@@ -46,7 +36,7 @@ export class Ingest {
 
   constructor(context: Context) {
     this.#context = context;
-    this.#queue = new GroupQueue(verifierThreads(context.config), (group) => this.#judge(group));
+    this.#queue = new GroupQueue(GROUPS_AT_ONCE, (group) => this.#judge(group));
     // With one-day epochs, today's and the seven in their grace all take ballots.
     this.#verifiers = new LRUCache({
       max: 8,

@@ -11,7 +11,7 @@ interface Waiting<Item, Result> {
 }
 
 export class GroupQueue<Item, Result> {
-  readonly #threads: number;
+  readonly #atOnce: number;
   readonly #handle: (group: Item[]) => Promise<Result[]>;
   /** In the order of each lane's turn. */
   readonly #lanes = new Map<string, Waiting<Item, Result>[]>();
@@ -19,8 +19,8 @@ export class GroupQueue<Item, Result> {
   #timer: NodeJS.Timeout | undefined;
 
   /** `handle` gets items of one lane, and returns a result for each. */
-  constructor(threads: number, handle: (group: Item[]) => Promise<Result[]>) {
-    this.#threads = threads;
+  constructor(atOnce: number, handle: (group: Item[]) => Promise<Result[]>) {
+    this.#atOnce = atOnce;
     this.#handle = handle;
   }
 
@@ -37,7 +37,7 @@ export class GroupQueue<Item, Result> {
     clearTimeout(this.#timer);
     let soonest = Number.POSITIVE_INFINITY;
     for (const [lane, waiting] of this.#lanes) {
-      if (this.#running >= this.#threads) return;
+      if (this.#running >= this.#atOnce) return;
       const left = (waiting[0]?.since ?? 0) + GATHER_MS - performance.now();
       if (this.#running > 0 && waiting.length < GROUP_SIZE && left > 0) {
         soonest = Math.min(soonest, left);

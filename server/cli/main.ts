@@ -7,7 +7,8 @@ import { deviceCommand, invitationCommand } from './admission.ts';
 import { campaignCommand } from './campaign.ts';
 import { catalogCommand } from './catalog.ts';
 import { initCommand } from './init.ts';
-import { serveCommand } from './serve.ts';
+import { backupCommand, databaseCommand, doctorCommand, restoreCommand } from './operations.ts';
+import { serveCommand, workerCommand } from './serve.ts';
 
 const program = new Command('blindtab').description('Ads that pay without tracking');
 
@@ -19,5 +20,10 @@ program.addCommand(deviceCommand());
 program.addCommand(campaignCommand());
 program.addCommand(demoCommand());
 program.addCommand(replayCommand());
+program.addCommand(workerCommand());
+program.addCommand(doctorCommand());
+program.addCommand(backupCommand());
+program.addCommand(restoreCommand());
+program.addCommand(databaseCommand());
 
 await runProgram(program);

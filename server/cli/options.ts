@@ -1,5 +1,6 @@
 // Options that several commands share.
 import { Option } from 'commander';
+import { processClock } from '../../host/clock.ts';
 import { type Context, closeContext, openContext } from '../context.ts';
 
 export { jsonOption, wholeNumber } from '../../host/options.ts';
@@ -13,7 +14,7 @@ export async function withNetwork<T>(
   dir: string,
   body: (context: Context) => Promise<T>,
 ): Promise<T> {
-  const context = await openContext(dir);
+  const context = await openContext(dir, processClock, process.env);
   try {
     return await body(context);
   } finally {

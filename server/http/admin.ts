@@ -11,7 +11,11 @@ export function bearerToken(request: Request): string | null {
 }
 
 export function isAdminToken({ keys }: Context, token: string): boolean {
-  return timingSafeEqual(sha256(toUtf8(token)), sha256(toUtf8(keys.admin)));
+  return isSameToken(token, keys.admin);
+}
+
+export function isSameToken(given: string, expected: string): boolean {
+  return timingSafeEqual(sha256(toUtf8(given)), sha256(toUtf8(expected)));
 }
 
 export function requireAdmin(context: Context): RequestHandler {

@@ -1,5 +1,5 @@
 // One numbered list of migrations, for every kind of database.
-import type { ColumnDataType, Kysely } from 'kysely';
+import { type ColumnDataType, type Kysely, sql } from 'kysely';
 import { Refusal } from '../../protocol/errors.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 
@@ -10,29 +10,44 @@ export interface Types {
   bytes: ColumnDataType;
 }
 
-// biome-ignore lint/suspicious/noExplicitAny: a migration sees the schema of its own time.
-export type Migration = (db: Kysely<any>, types: Types) => Promise<void>;
+// biome-ignore lint/suspicious/noExplicitAny: a migration or a backup sees the schema of its time.
+export type AnyDatabase = Kysely<any>;
+
+export type Migration = (db: AnyDatabase, types: Types) => Promise<void>;
 
 /** Applies what is missing in one transaction, so a crash or a second process finds all or none. */
-// biome-ignore lint/suspicious/noExplicitAny: as above.
-export async function migrate(db: Kysely<any>, engine: Engine): Promise<void> {
+export function migrate(db: AnyDatabase, engine: Engine): Promise<void> {
+  return db.transaction().execute((tx) => applyMigrations(tx, engine));
+}
+
+/** Inside a transaction. `wanted` is for a backup that an older release made. */
+export async function applyMigrations(
+  tx: AnyDatabase,
+  engine: Engine,
+  wanted: readonly string[] = Object.keys(MIGRATIONS),
+): Promise<void> {
   const types: Types = { bytes: engine === 'sqlite' ? 'blob' : 'bytea' };
-  await db.transaction().execute(async (tx) => {
-    await tx.schema
-      .createTable('migrations')
-      .ifNotExists()
-      .addColumn('name', 'text', (column) => column.primaryKey())
-      .execute();
-    const rows = await tx.selectFrom('migrations').select('name').execute();
-    const applied = new Set<string>(rows.map(({ name }) => name));
-    const unknown = [...applied].find((name) => !Object.hasOwn(MIGRATIONS, name));
-    if (unknown) {
-      throw new Refusal('unknown_version', `a newer release wrote this database (${unknown})`);
-    }
-    for (const [name, migration] of Object.entries(MIGRATIONS)) {
-      if (applied.has(name)) continue;
-      await migration(tx, types);
-      await tx.insertInto('migrations').values({ name }).execute();
-    }
-  });
+  if (engine === 'postgres') {
+    await sql`select pg_advisory_xact_lock(hashtext('blindtab migrations'))`.execute(tx);
+  }
+  await tx.schema
+    .createTable('migrations')
+    .ifNotExists()
+    .addColumn('name', 'text', (column) => column.primaryKey())
+    .execute();
+  const applied = await appliedMigrations(tx);
+  const unknown = [...applied, ...wanted].find((name) => !Object.hasOwn(MIGRATIONS, name));
+  if (unknown) {
+    throw new Refusal('unknown_version', `a newer release wrote this database (${unknown})`);
+  }
+  for (const [name, migration] of Object.entries(MIGRATIONS)) {
+    if (applied.includes(name) || !wanted.includes(name)) continue;
+    await migration(tx, types);
+    await tx.insertInto('migrations').values({ name }).execute();
+  }
+}
+
+export async function appliedMigrations(db: AnyDatabase): Promise<string[]> {
+  const rows = await db.selectFrom('migrations').select('name').orderBy('name').execute();
+  return rows.map(({ name }) => name);
 }

@@ -7,7 +7,9 @@ import {
   type Driver,
   SqliteDialect,
   SqliteDriver,
+  sql,
 } from 'kysely';
+import type { AnyDatabase } from './migrate.ts';
 
 export function sqliteDialect(path: string): Dialect {
   const database = new Database(path, { timeout: 30_000 });
@@ -26,5 +28,21 @@ export function sqliteDialect(path: string): Dialect {
 class ImmediateDriver extends SqliteDriver {
   override async beginTransaction(connection: DatabaseConnection): Promise<void> {
     await connection.executeQuery(CompiledQuery.raw('begin immediate'));
+  }
+}
+
+/** Keeps every other process out until the store closes. False if one has the file open. */
+export async function lockOutOthers(db: AnyDatabase): Promise<boolean> {
+  await sql`pragma busy_timeout = 200`.execute(db);
+  try {
+    // Leaving WAL mode needs the only connection, and puts every commit in the one file.
+    await sql`pragma journal_mode = DELETE`.execute(db);
+    await sql`pragma locking_mode = EXCLUSIVE`.execute(db);
+    await sql`begin exclusive`.execute(db);
+    await sql`commit`.execute(db);
+    return true;
+  } catch (error) {
+    if ((error as { code?: string }).code === 'SQLITE_BUSY') return false;
+    throw error;
   }
 }

@@ -1,16 +1,35 @@
-import { onTestFinished } from 'vitest';
+import { afterAll, onTestFinished } from 'vitest';
 import { DAY_MS, dayOfDate } from '../../protocol/time.ts';
 import { closeContext, createNetworkFolder, openContext } from '../../server/context.ts';
 import { tempDir } from './folders.ts';
+import { startPostgres } from './postgres.ts';
 
 export const FIRST_DAY = dayOfDate('2030-01-01');
 
+/** For `describe.each`. `BLINDTAB_TEST_ENGINE=postgres` moves every other test over as well. */
+export const ENGINES = ['sqlite', 'postgres'];
+
+let postgres = null;
+afterAll(async () => (await postgres)?.stop());
+
+/** The URL of an empty database. A test file's databases share one server, started when needed. */
+export async function emptyDatabase() {
+  postgres ??= startPostgres();
+  return (await postgres).createDatabase();
+}
+
 /** A server's context in this process, on a fresh store and a clock that the test moves. */
-export async function testContext(config = {}) {
+export async function testContext(config = {}, engine = process.env.BLINDTAB_TEST_ENGINE) {
   const dir = tempDir();
-  await createNetworkFolder(dir, { version: 1, listen: { port: 0 }, ...config });
+  const database = engine === 'postgres' ? { url: await emptyDatabase() } : {};
+  await createNetworkFolder(dir, { version: 1, listen: { port: 0 }, database, ...config });
   const clock = { time: FIRST_DAY * DAY_MS + DAY_MS / 2 };
-  const context = await openContext(dir, () => clock.time);
+  return { context: await replicaOf({ dir, now: () => clock.time }), clock };
+}
+
+/** Another context on the same folder and store, as a second process would have. */
+export async function replicaOf({ dir, now }) {
+  const context = await openContext(dir, now);
   onTestFinished(() => closeContext(context));
-  return { context, clock };
+  return context;
 }

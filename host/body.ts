@@ -1,10 +1,12 @@
 // Reads a body in steps, so that its first bytes can decide whether the rest is worth reading.
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
-import { Refusal } from '../../protocol/errors.ts';
+import { Refusal } from '../protocol/errors.ts';
 
 /** A sender earns a millisecond for each 16 bytes, so about 128 kbit/s is always enough. */
 const BYTES_PER_MS = 16;
+
+export const PATIENCE_MS = 10_000;
 
 /**
  * Fills `into` from the body, and returns how many bytes that took: fewer if the body ended.
@@ -13,7 +15,7 @@ const BYTES_PER_MS = 16;
 export async function readInto(
   request: IncomingMessage,
   into: Uint8Array,
-  patienceMs: number,
+  patienceMs = PATIENCE_MS,
 ): Promise<number> {
   const started = performance.now();
   let filled = 0;

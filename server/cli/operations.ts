@@ -1,0 +1,78 @@
+import { Command, Option } from 'commander';
+import { printJson } from '../../host/process.ts';
+import { asRefusal } from '../../protocol/errors.ts';
+import { backUp, type Copied, moveToPostgres, restore } from '../operations/backup.ts';
+import { examine, type Finding } from '../operations/doctor.ts';
+import { dirOption, jsonOption, withNetwork } from './options.ts';
+
+interface Shared {
+  dir: string;
+  json?: boolean;
+}
+
+function command(name: string, description: string): Command {
+  return new Command(name).description(description).addOption(dirOption()).addOption(jsonOption());
+}
+
+export function doctorCommand(): Command {
+  return command('doctor', 'check keys, database, clock, trustees, proxy trust and disk').action(
+    async ({ dir, json }: Shared) => {
+      const findings = await withNetwork(dir, examine).catch((error): Finding[] => {
+        const refusal = asRefusal(error);
+        if (!refusal) throw error;
+        const check = refusal.code === 'unreachable' ? 'database' : 'settings';
+        return [{ check, status: 'failed', detail: refusal.message }];
+      });
+      const ok = findings.every(({ status }) => status !== 'failed');
+      if (json) printJson({ ok, findings });
+      for (const { check, status, detail } of json ? [] : findings) {
+        console.log(`${status.padEnd(8)} ${check.padEnd(9)} ${detail}`);
+      }
+      if (!ok) process.exitCode = 1;
+    },
+  );
+}
+
+function report({ time, rows }: Copied, json: boolean | undefined, notes: string[]): void {
+  const asOf = new Date(time).toISOString();
+  if (json) printJson({ asOf, rows, notes });
+  else console.log([`Copied ${rows} rows, as of ${asOf}.`, ...notes].join('\n'));
+}
+
+export function backupCommand(): Command {
+  return command('backup', 'write settings, keys and data to one file, while serving')
+    .argument('<file>', 'a new file')
+    .action(async (file: string, { dir, json }: Shared) => {
+      report(await withNetwork(dir, (context) => backUp(context, file)), json, [
+        "The file holds the operator's keys. Store it as you would them.",
+        'It does not hold kept ballots, the GeoIP file, or anything of the trustees.',
+      ]);
+    });
+}
+
+export function restoreCommand(): Command {
+  const database = new Option('--database <url>', 'an empty PostgreSQL database; else SQLite');
+  return command('restore', 'make a new folder from a backup')
+    .argument('<file>')
+    .addOption(database.env('BLINDTAB_DATABASE_URL'))
+    .action(async (file: string, { dir, json, database }: Shared & { database?: string }) => {
+      report(await restore(file, dir, database || undefined), json, [
+        'A restore cannot bring back what came after that moment:',
+        '- Ballots acknowledged since are lost, as devices do not send them again.',
+        '- A batch that holds a ballot which the trustees have opened since is reported as unopened.',
+        '- Enrolments, revocations, invitations and campaign changes made since are gone.',
+        'Never run the old copy of this network again.',
+      ]);
+    });
+}
+
+export function databaseCommand(): Command {
+  const move = command('move', 'copy the SQLite store to PostgreSQL and switch to it')
+    .argument('<url>', 'an empty PostgreSQL database')
+    .action(async (url: string, { dir, json }: Shared) => {
+      report(await withNetwork(dir, (context) => moveToPostgres(context, url)), json, [
+        'The settings now name PostgreSQL. Delete blindtab.sqlite.moved when you are satisfied.',
+      ]);
+    });
+  return new Command('database').description('the store').addCommand(move);
+}
