@@ -6,6 +6,7 @@ import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { Refusal } from '../protocol/errors.ts';
+import { withoutOverrides } from '../server/environment.ts';
 
 /** Through the core's alias, so that it is dist/ whether this file runs built or from source. */
 const CORE = createRequire(import.meta.url).resolve('#core/node.js');
@@ -41,7 +42,7 @@ export function service(
   return {
     async start() {
       child = fork(distPath(path), args, {
-        env: { BLINDTAB_LOG_LEVEL: 'warn', ...process.env, ...env },
+        env: { BLINDTAB_LOG_LEVEL: 'warn', ...withoutOverrides(process.env), ...env },
         execArgv: [],
         stdio: ['ignore', listens ? 'pipe' : 'ignore', 'inherit', 'ipc'],
       });

@@ -8,8 +8,8 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import pg from 'pg';
+import { freePort } from '../../demo/processes.ts';
 import { postgresFolder } from '../../scripts/lib/servers.mjs';
-import { freePort } from './ports.ts';
 
 /** PostgreSQL refuses to run as root, so root runs it as `nobody`. */
 function unprivileged() {
