@@ -19,13 +19,25 @@ export function sqliteDialect(path: string): Dialect {
   database.pragma('foreign_keys = ON');
   return new (class extends SqliteDialect {
     override createDriver(): Driver {
-      return new ImmediateDriver({ database });
+      return new ImmediateDriver(database);
     }
   })({ database });
 }
 
 /** A deferred transaction that reads and then writes fails at once if another process wrote. */
 class ImmediateDriver extends SqliteDriver {
+  readonly #database: Database.Database;
+
+  constructor(database: Database.Database) {
+    super({ database });
+    this.#database = database;
+  }
+
+  /** On a full disk SQLite has rolled back already, and a second try would hide that cause. */
+  override async rollbackTransaction(connection: DatabaseConnection): Promise<void> {
+    if (this.#database.inTransaction) await super.rollbackTransaction(connection);
+  }
+
   override async beginTransaction(connection: DatabaseConnection): Promise<void> {
     await connection.executeQuery(CompiledQuery.raw('begin immediate'));
   }

@@ -1,23 +1,21 @@
 // Real ballots for an epoch whose only trustee is the test, so that it can open any sum itself.
 import { randomBytes } from 'node:crypto';
 import * as core from '#core/node.js';
-import { encodeBucket } from '../../protocol/bucket.ts';
+import { ballotPress } from '../../demo/ballots.ts';
 import { fromHex, toHex, toUtf8 } from '../../protocol/bytes.ts';
 import { SIGMAS } from '../../protocol/manifest.ts';
 import { documentId } from '../../protocol/signed.ts';
 import { dayOf } from '../../protocol/time.ts';
-import { encodeUpload } from '../../protocol/upload.ts';
 import { putFile } from '../../server/store/files.ts';
 import { insertManifest } from '../../server/store/manifests.ts';
 
 export const BUCKETS = { languages: ['de', 'en', 'fr'], countries: ['CH', 'DE', 'FR', 'US'] };
 
-export function viewsOf(slot, views = 1) {
-  return { slot, views, firstView: false, reason: 'none', click: 'none', conversion: 'none' };
-}
+export { viewsOf } from '../../demo/ballots.ts';
 
 /** Stores a manifest that starts today. */
-export async function testEpoch({ store, keys: operator, now }, terms = {}) {
+export async function testEpoch(context, terms = {}) {
+  const { store, keys: operator, now } = context;
   const { ads = 4, layout = 'full', minBatch = 1, maxBatch = 1000, days = 3 } = terms;
   const rules = { ads, layout, trustees: 1, maxBatch, ...SIGMAS.exact };
   const seed = core.newSeed();
@@ -43,32 +41,6 @@ export async function testEpoch({ store, keys: operator, now }, terms = {}) {
   const manifestId = fromHex(id);
   const file = await putFile(store, toUtf8(JSON.stringify({ body, signatures: [] })));
   await insertManifest(store, { id, first_day: firstDay, last_day: manifest.lastDay, body, file });
-
-  /** A new device's tokens for one day. */
-  async function tokens(day = dayOf(now())) {
-    const { state, request } = await core.requestDayTokens(1);
-    const reply = await core.issueDayTokens(operator.token, manifestId, day, request);
-    const publicKey = fromHex(manifest.tokenKey);
-    return (await core.finishDayTokens(publicKey, manifestId, day, state, reply))[0];
-  }
-
-  async function newPad() {
-    const secret = core.newPadSecret();
-    const slices = Array.from({ length: core.ballotShape(rules).padSlices }, (_, index) =>
-      core.padSlice(rules, keys, secret, index),
-    );
-    return { secret, bytes: Buffer.concat(await Promise.all(slices)) };
-  }
-
-  /** The upload of a ballot. Ballots that share a `pad` share their K. */
-  async function ballot({ entries = [viewsOf(0)], day = dayOf(now()), ...chosen } = {}) {
-    const token = chosen.token ?? (await tokens(day)).ballot;
-    const pad = chosen.pad ?? (await newPad());
-    const bucket = encodeBucket({ edition: 0, language: null, country: null, ...chosen.bucket });
-    const header = { manifestId, day, bucket, binding: token.slice(0, 32), ...chosen.header };
-    const payload = await core.sealBallot(rules, keys, pad.secret, pad.bytes, header, entries);
-    return encodeUpload({ manifest: id, day, token, payload });
-  }
 
   /** Decrypts a batch from its stored tags and sums: the views of each slot. */
   async function viewsIn(batch, from = store) {
@@ -99,7 +71,7 @@ export async function testEpoch({ store, keys: operator, now }, terms = {}) {
     return totals;
   }
 
-  return { id, manifest, rules, keys, tokens, newPad, ballot, viewsIn, views };
+  return { id, manifest, rules, viewsIn, views, ...(await ballotPress(context, { id, manifest })) };
 }
 
 /** The largest first. */
