@@ -3,10 +3,11 @@
 import { z } from 'zod';
 import { fromHex, Hash, hex, toHex } from './bytes.ts';
 import { Refusal } from './errors.ts';
-import { LARGEST_BATCH } from './manifest.ts';
+import { type EpochPlan, LARGEST_BATCH } from './manifest.ts';
 import { ROUTES } from './routes.ts';
 import type { DocumentKind } from './signed.ts';
 import { Day } from './time.ts';
+import { isNoised } from './trustee-charter.ts';
 import type { Files } from './trustee-parcel.ts';
 
 /** A tag is K, then a proof that its maker knows the logarithm of K. */
@@ -65,6 +66,19 @@ export function countBallots({ groups }: BatchRequest): number {
   return groups.reduce((total, { ballots }) => total + ballots, 0);
 }
 
+export function checkBatchSize(request: BatchRequest, { minBatch, rules }: EpochPlan): void {
+  const ballots = countBallots(request);
+  if (ballots < minBatch || ballots > rules.maxBatch) {
+    const allowed = `${minBatch} to ${rules.maxBatch}`;
+    throw new Refusal('bad_batch_size', `a batch holds ${allowed} ballots, not ${ballots}`);
+  }
+  const needed = isNoised(rules) ? rules.trustees : 0;
+  if (request.noise.length !== needed) {
+    const found = request.noise.length;
+    throw new Refusal('bad_noise', `the batch needs ${needed} noise ballots, not ${found}`);
+  }
+}
+
 /** Whether `keys`, the file that the request names, has this K under this day and bucket. */
 export function listsKey(
   request: BatchRequest,
@@ -80,10 +94,15 @@ export function listsKey(
   });
 }
 
-export function splitKeys(keys: Uint8Array): Uint8Array[] {
-  return Array.from({ length: Math.floor(keys.length / KEY_BYTES) }, (_, index) =>
-    keys.subarray(index * KEY_BYTES, (index + 1) * KEY_BYTES),
+/** Views of each whole piece of `size` bytes. */
+export function splitBytes(bytes: Uint8Array, size: number): Uint8Array[] {
+  return Array.from({ length: Math.floor(bytes.length / size) }, (_, index) =>
+    bytes.subarray(index * size, (index + 1) * size),
   );
+}
+
+export function splitKeys(keys: Uint8Array): Uint8Array[] {
+  return splitBytes(keys, KEY_BYTES);
 }
 
 /** Lists ballots in the order given, and adds the two files that the request names. */

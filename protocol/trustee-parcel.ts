@@ -38,9 +38,12 @@ export class Files {
     return [...this.#byHash.values()];
   }
 
+  get bytes(): number {
+    return this.all().reduce((total, { length }) => total + length, 0);
+  }
+
   get full(): boolean {
-    const bytes = this.all().reduce((total, { length }) => total + length, 0);
-    return bytes >= FULL_BYTES || this.#byHash.size >= MAX_FILES / 2;
+    return this.bytes >= FULL_BYTES || this.#byHash.size >= MAX_FILES / 2;
   }
 }
 

@@ -3,7 +3,6 @@
 import * as core from '#core/node.js';
 import { fromHex, fromUtf8, toHex } from '../protocol/bytes.ts';
 import { Refusal } from '../protocol/errors.ts';
-import type { EpochPlan } from '../protocol/manifest.ts';
 import { parseJson } from '../protocol/parse.ts';
 import { signBody } from '../protocol/signed.ts';
 import { dateOf, dayOf } from '../protocol/time.ts';
@@ -11,10 +10,9 @@ import {
   BATCH_REQUEST,
   BatchRequest,
   batchTags,
-  countBallots,
+  checkBatchSize,
   splitKeys,
 } from '../protocol/trustee-batch.ts';
-import { isNoised } from '../protocol/trustee-charter.ts';
 import type { Files } from '../protocol/trustee-parcel.ts';
 import type { Answer, TaskOf } from '../protocol/trustee-work.ts';
 import { type SignedEpoch, signedEpoch } from './epochs.ts';
@@ -33,7 +31,7 @@ export async function openBatch(
   const request = parseJson(BatchRequest, body, 'the request');
   const epoch = signedEpoch(session, request.manifest);
   const manifest = fromHex(request.manifest);
-  checkSize(request, epoch.plan);
+  checkBatchSize(request, epoch.plan);
   checkDays(session, request);
   const tags = batchTags(request, incoming);
   await core.checkBatchTags(manifest, tags);
@@ -56,19 +54,6 @@ export async function openBatch(
   const share = await core.makeDecryptionShare(epoch.plan.rules, manifest, seed, epoch.share, tags);
   const { signature } = signBody(core, BATCH_REQUEST, body, signingKey(session));
   return { kind: 'batch', subject, share: outgoing.add(share), signature };
-}
-
-function checkSize(request: BatchRequest, { minBatch, rules }: EpochPlan): void {
-  const ballots = countBallots(request);
-  if (ballots < minBatch || ballots > rules.maxBatch) {
-    const allowed = `${minBatch} to ${rules.maxBatch}`;
-    throw new Refusal('bad_batch_size', `a batch holds ${allowed} ballots, not ${ballots}`);
-  }
-  const needed = isNoised(rules) ? rules.trustees : 0;
-  if (request.noise.length !== needed) {
-    const found = request.noise.length;
-    throw new Refusal('bad_noise', `the batch needs ${needed} noise ballots, not ${found}`);
-  }
 }
 
 /** With no ballot from the future ever opened, a restore need only cut off the days up to its own. */

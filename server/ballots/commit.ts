@@ -10,6 +10,7 @@ import {
   type Lane,
   lockLane,
 } from '../store/open-batches.ts';
+import { refusedByTrustees } from '../store/spent.ts';
 import { storeVerdicts, type Tie, tieTokens, type Verdict } from '../store/tokens.ts';
 
 export interface Tied {
@@ -47,9 +48,13 @@ export function commitGroup(store: Store, group: VerifiedGroup, today: number): 
     const unjudged = new Set(ties.filter((tie) => !tie.verdict).map((tie) => toHex(tie.nonce)));
     const isUnjudged = ({ nonce }: Tied): boolean => unjudged.has(toHex(nonce));
 
-    const counted = await fillBatches(tx, group, valid.filter(isUnjudged), today);
+    const barred = await refusedByTrustees(tx, lane, valid);
+    const countable = valid.filter((ballot) => isUnjudged(ballot) && !barred.has(ballot));
+    const counted = await fillBatches(tx, group, countable, today);
     const verdictOf = (ballot: Valid): Verdict =>
-      counted.has(ballot) ? { verdict: 'accepted', detail: toHex(ballot.key) } : REPEATED_KEY;
+      counted.has(ballot)
+        ? { verdict: 'accepted', detail: toHex(ballot.key) }
+        : (barred.get(ballot) ?? REPEATED_KEY);
     const judged = [...valid.map((ballot) => ({ ...ballot, ...verdictOf(ballot) })), ...refused]
       .filter(isUnjudged)
       .map(({ nonce, upload, verdict, detail }) => {

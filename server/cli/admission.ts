@@ -1,18 +1,12 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { z } from 'zod';
-import { printJson } from '../../host/process.ts';
 import { PublicKey } from '../../protocol/bytes.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import { parse } from '../../protocol/parse.ts';
 import { dateOf, dayOfDate } from '../../protocol/time.ts';
 import { createInvitations, revokeInvitation } from '../admission/invitations.ts';
 import { deviceCounts, listInvitations, revokeDevices } from '../store/devices.ts';
-import { dirOption, jsonOption, wholeNumber, withNetwork } from './options.ts';
-
-interface Shared {
-  dir: string;
-  json?: boolean;
-}
+import { type Shared, show, subcommand, wholeNumber, withNetwork } from './options.ts';
 
 interface Terms extends Shared {
   count: number;
@@ -24,19 +18,6 @@ interface Terms extends Shared {
 function date(text: string): number {
   if (z.iso.date().safeParse(text).success) return dayOfDate(text);
   throw new InvalidArgumentError('It needs a date such as 2030-01-31.');
-}
-
-function subcommand(parent: Command, usage: string, description: string): Command {
-  return parent
-    .command(usage)
-    .description(description)
-    .addOption(dirOption())
-    .addOption(jsonOption());
-}
-
-function show(json: boolean | undefined, value: unknown, lines: string[]): void {
-  if (json) printJson(value);
-  else console.log(lines.join('\n'));
 }
 
 export function invitationCommand(): Command {

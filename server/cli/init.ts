@@ -54,7 +54,7 @@ export function initCommand(): Command {
       console.log(`Back up ${keysPath(dir)}, and show it to nobody.\n`);
       console.log(describeAccuracy(await readConfig(dir), audience));
       console.log(
-        '\nNext: list your trustees in the settings, import campaigns, and run `blindtab serve`.',
+        '\nNext: list your trustees with `blindtab roster add`, import campaigns, and run `blindtab serve`.',
       );
     });
 }

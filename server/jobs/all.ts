@@ -4,7 +4,7 @@ import { paceJob } from '../billing/pace.ts';
 import { publishJob } from '../catalog/publish.ts';
 import { epochsJob } from '../epochs/job.ts';
 import { pruneJob } from '../operations/prune.ts';
-import { tallyJob } from '../tally/job.ts';
+import { spoiltJob, tallyJob } from '../tally/job.ts';
 import type { Job } from './runner.ts';
 
 /** In the order in which one feeds the next: epochs, pacing, publishing, closing, opening. */
@@ -13,6 +13,7 @@ export const JOBS: readonly Job[] = [
   paceJob,
   publishJob,
   foldJob,
+  spoiltJob,
   closingJob,
   tallyJob,
   pruneJob,

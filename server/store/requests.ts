@@ -2,6 +2,7 @@
 import type { Batch, BatchTables } from './batches.ts';
 import { inChunks } from './chunks.ts';
 import { atomically, type Store } from './open.ts';
+import { markUnopened } from './open-batches.ts';
 
 export interface RequestTables {
   /** `id`, `keys` and `proofs` name files. Once final, `file` is the request with all signatures. */
@@ -15,7 +16,7 @@ export interface RequestTables {
     totals: Uint8Array | null;
   };
   decryption_shares: { request: string; trustee: string; signature: string; share: Uint8Array };
-  /** Why a closed batch was not opened. */
+  /** Why a batch was not opened, if not for being too small. */
   losses: { batch: string; reason: string };
 }
 
@@ -135,6 +136,13 @@ export function abandonBatch(store: Store, batch: string, reason: string): Promi
     if (!(await leaveClosed(tx, batch, 'unopened'))) return;
     await tx.insertInto('losses').values({ batch, reason }).execute();
     await tx.deleteFrom('noise').where('batch', '=', batch).execute();
+  });
+}
+
+export function abandonOpenBatch(store: Store, batch: Batch, reason: string): Promise<void> {
+  return atomically(store, async (tx) => {
+    if (!(await markUnopened(tx, batch))) return;
+    await tx.insertInto('losses').values({ batch: batch.id, reason }).execute();
   });
 }
 

@@ -1,15 +1,26 @@
 // Ballots that some trustee would refuse. Both kinds arise only from a restore: a trustee's, which
 // cuts off the days up to it, or the server's, which forgets batches that were opened.
 import { toHex } from '../../protocol/bytes.ts';
-import type { BatchState } from './batches.ts';
+import type { Batch } from './batches.ts';
 import { inChunks } from './chunks.ts';
 import { epochById } from './manifests.ts';
 import type { Store } from './open.ts';
+import type { Verdict } from './tokens.ts';
 
 export interface SpentTables {
   /** The K of ballots that a trustee opened for a request of which the server has no record. */
   spent_keys: { manifest: string; key: Uint8Array };
 }
+
+const BEFORE_RESTORE: Verdict = {
+  verdict: 'before_restore',
+  detail: 'a trustee was restored from a backup, and no longer opens ballots of this day',
+};
+
+const SPENT: Verdict = {
+  verdict: 'ballot_spent',
+  detail: 'the trustees have already opened a batch that holds this ballot',
+};
 
 export async function insertSpentKeys(
   store: Store,
@@ -38,13 +49,15 @@ async function cutoffDay(store: Store, manifest: string): Promise<number> {
   return Math.max(-1, ...days);
 }
 
-/** For each ballot, whether taking it would lose its batch. */
-export async function refusedByTrustees(
+/** Those of one day's ballots that would lose their batch, each with the verdict that it gets. */
+export async function refusedByTrustees<Ballot extends { key: Uint8Array }>(
   store: Store,
-  manifest: string,
-  ballots: readonly { day: number; key: Uint8Array }[],
-): Promise<boolean[]> {
-  const cutoff = await cutoffDay(store, manifest);
+  { manifest, day }: { manifest: string; day: number },
+  ballots: readonly Ballot[],
+): Promise<Map<Ballot, Verdict>> {
+  if (day <= (await cutoffDay(store, manifest))) {
+    return new Map(ballots.map((ballot) => [ballot, BEFORE_RESTORE]));
+  }
   const spent = new Set<string>();
   for (const chunk of inChunks(ballots.map(({ key }) => key))) {
     const rows = await store
@@ -55,34 +68,32 @@ export async function refusedByTrustees(
       .execute();
     for (const { key } of rows) spent.add(toHex(key));
   }
-  return ballots.map(({ day, key }) => day <= cutoff || spent.has(toHex(key)));
+  const refused = ballots.filter(({ key }) => spent.has(toHex(key)));
+  return new Map(refused.map((ballot) => [ballot, SPENT]));
 }
 
-/** The batches in this state that hold such a ballot. */
-export async function spoiltBatches(store: Store, state: BatchState = 'open'): Promise<string[]> {
+/** The open and closed batches that hold such a ballot. */
+export async function spoiltBatches(store: Store): Promise<Batch[]> {
   const batches = await store
     .selectFrom('batches')
-    .select(['id', 'manifest', 'first_day'])
-    .where('state', '=', state)
+    .selectAll()
+    .where('state', 'in', ['open', 'closed'])
     .where('ballots', '>', 0)
     .execute();
-  const spoilt = new Set<string>();
+  const spoilt: Batch[] = [];
   for (const manifest of new Set(batches.map((batch) => batch.manifest))) {
     const cutoff = await cutoffDay(store, manifest);
+    const spent = store.selectFrom('spent_keys').select('key').where('manifest', '=', manifest);
     const withSpent = await store
       .selectFrom('ballots')
       .select('batch')
       .distinct()
       .where('manifest', '=', manifest)
-      .where(
-        'key',
-        'in',
-        store.selectFrom('spent_keys').select('key').where('manifest', '=', manifest),
-      )
+      .where('key', 'in', spent)
       .execute();
-    for (const { id, first_day } of batches.filter((batch) => batch.manifest === manifest)) {
-      if (first_day <= cutoff || withSpent.some(({ batch }) => batch === id)) spoilt.add(id);
-    }
+    const isSpoilt = ({ id, first_day }: Batch): boolean =>
+      first_day <= cutoff || withSpent.some(({ batch }) => batch === id);
+    spoilt.push(...batches.filter((batch) => batch.manifest === manifest && isSpoilt(batch)));
   }
-  return [...spoilt];
+  return spoilt;
 }

@@ -1,8 +1,9 @@
 // The ± of a figure. Each trustee adds its own noise to every counter of every batch.
-import { COUNTERS, type Counters, type Rules } from '../../protocol/manifest.ts';
+import type { Counters, Rules } from '../../protocol/manifest.ts';
 import { epochsFrom } from '../store/manifests.ts';
 import type { Store } from '../store/open.ts';
 import { batchesOfManifests } from '../store/requests.ts';
+import { countersOf } from '../store/totals.ts';
 
 type Noise = Pick<Rules, 'layout' | 'trustees' | 'viewSigma' | 'flagSigma'>;
 type Counter = keyof Counters;
@@ -20,11 +21,9 @@ function variance({ layout, trustees, viewSigma, flagSigma }: Noise, counter: Co
  * Give the rules of each cell's batch. Two standard errors cover 95% of figures.
  */
 export function standardError(cells: readonly Noise[]): Counters {
-  const pairs = COUNTERS.map((counter) => [
-    counter,
+  return countersOf((counter) =>
     Math.sqrt(cells.reduce((total, rules) => total + variance(rules, counter), 0)),
-  ]);
-  return Object.fromEntries(pairs) as Counters;
+  );
 }
 
 /** The rules of each batch, by its id. */

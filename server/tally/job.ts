@@ -14,6 +14,7 @@ import { type Epoch, epochsFrom } from '../store/manifests.ts';
 import { dropNoise, heldNoise, noiseOfBatch } from '../store/noise.ts';
 import {
   abandonBatch,
+  abandonOpenBatch,
   type ClosedBatch,
   closedBatches,
   finishBatch,
@@ -27,22 +28,37 @@ import { countersAt, encodeTotals, isZero } from './totals.ts';
 
 const SETBACK_DAYS = 90;
 
+const SPOILT = 'it holds ballots that a trustee refuses since a restore';
+
 export const tallyJob: Job = {
   name: 'tally',
   async run(context) {
     const { store, log } = context;
-    const closed = await closedBatches(store);
-    const spoilt = closed.some(({ request }) => !request)
-      ? await spoiltBatches(store, 'closed')
-      : [];
-    for (const batch of closed) {
+    for (const batch of await closedBatches(store)) {
       // One batch's trouble must not hold up the rest.
-      await advance(context, batch, spoilt.includes(batch.id)).catch((err) => {
-        if (asRefusal(err)?.code !== 'conflict')
-          log.error({ err, batch: batch.id }, 'tally failed');
+      await advance(context, batch).catch((err) => {
+        if (asRefusal(err)?.code === 'conflict') return;
+        log.error({ err, batch: batch.id }, 'tally failed');
       });
     }
     await forgetExpired(context);
+  },
+};
+
+/**
+ * Runs before closing, which would merge such a batch with sound ones and lose those too. A batch
+ * that has a request is left to the trustees, who may have answered it before the restore.
+ */
+export const spoiltJob: Job = {
+  name: 'spoilt batches',
+  async run(context) {
+    const spoilt = await spoiltBatches(context.store);
+    if (spoilt.length === 0) return;
+    const asked = (await closedBatches(context.store)).filter(({ request }) => request);
+    for (const batch of spoilt) {
+      if (batch.state === 'open') await abandonOpenBatch(context.store, batch, SPOILT);
+      else if (!asked.some(({ id }) => id === batch.id)) await giveUp(context, batch.id, SPOILT);
+    }
   },
 };
 
@@ -55,7 +71,7 @@ export async function giveUp(
   log.warn({ batch, reason }, 'a batch stays unopened');
 }
 
-async function advance(context: Context, batch: ClosedBatch, spoilt: boolean): Promise<void> {
+async function advance(context: Context, batch: ClosedBatch): Promise<void> {
   const epoch = await knownEpoch(context.store, batch.manifest);
   const silent = epoch.manifest.trustees.filter(({ key }) => !batch.answered.includes(key));
   if (batch.request && silent.length === 0) {
@@ -64,8 +80,7 @@ async function advance(context: Context, batch: ClosedBatch, spoilt: boolean): P
     const names = silent.map(({ name }) => name).join(', ');
     await giveUp(context, batch.id, `the keys expired before a share came from ${names}`);
   } else if (!batch.request) {
-    if (spoilt) await giveUp(context, batch.id, 'it holds ballots from before a restore');
-    else await fixRequest(context.store, epoch, batch);
+    await fixRequest(context.store, epoch, batch);
   }
 }
 

@@ -24,7 +24,7 @@ import { ballotsOfBatch, type ClosedBatch, insertRequest, insertShare } from '..
 import { noiseBallotOf } from './noise.ts';
 
 export function describeBatch({ id, ballots, first_day, last_day }: Batch): string {
-  return `batch ${id} (${ballots} of ${describeDays(first_day, last_day)})`;
+  return `batch ${id} (${describeDays(first_day, last_day)}, ballots: ${ballots})`;
 }
 
 /**

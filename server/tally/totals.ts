@@ -1,5 +1,6 @@
 // A batch's decrypted counters: as the core returns them, as they are stored, and slot by slot.
 import { COUNTERS, type Counters } from '../../protocol/manifest.ts';
+import { countersOf } from '../store/totals.ts';
 
 export function encodeTotals(totals: Int32Array): Uint8Array {
   const bytes = Buffer.alloc(totals.byteLength);
@@ -15,8 +16,7 @@ export function decodeTotals(bytes: Uint8Array): Int32Array {
 }
 
 export function countersAt(totals: Int32Array, slot: number): Counters {
-  const pairs = COUNTERS.map((name, index) => [name, totals[slot * COUNTERS.length + index]]);
-  return Object.fromEntries(pairs) as Counters;
+  return countersOf((name) => totals[slot * COUNTERS.length + COUNTERS.indexOf(name)] ?? 0);
 }
 
 export function isZero(counters: Counters): boolean {
