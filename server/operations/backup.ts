@@ -41,7 +41,7 @@ export async function backUp({ dir, store, now }: Context, path: string): Promis
  * Makes a new folder from a backup, on SQLite or in the empty database at `url`. It never uses the
  * database that the backup names, which may still be live.
  */
-export function restore(path: string, dir: string, url?: string): Promise<Copied> {
+export async function restore(path: string, dir: string, url?: string): Promise<Copied> {
   if ([configPath, keysPath, sqlitePath].some((file) => existsSync(file(dir)))) {
     throw new Refusal('conflict', `${dir} already holds a network; restore into a new folder`);
   }

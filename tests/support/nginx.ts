@@ -21,8 +21,8 @@ export async function startNginx([first, second = first]) {
 
   let site = readFileSync(new URL('../../deploy/nginx.conf', import.meta.url), 'utf8');
   for (const [shipped, local] of Object.entries({
-    '127.0.0.1:8471': `127.0.0.1:${first}`,
-    '127.0.0.1:8472': `127.0.0.1:${second}`,
+    '127.0.0.1:8480': `127.0.0.1:${first}`,
+    '127.0.0.1:8481': `127.0.0.1:${second}`,
     'listen 443': `listen 127.0.0.1:${port}`,
     '/etc/ssl/blindtab': dir,
     '/var/cache/nginx/blindtab': join(dir, 'cache'),
