@@ -77,6 +77,7 @@ export const ERROR_STATUS = {
 
   // Campaigns and reports
   bad_campaign_file: 422,
+  bad_taxonomy: 422,
 
   // Set-up
   bad_config: 400,

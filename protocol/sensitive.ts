@@ -41,7 +41,10 @@ const IN_HOST = new RegExp(
 );
 
 export function isSensitiveText(text: string): boolean {
-  return phrasesOf(text).some((phrase) => WHOLE.has(phrase) || STARTS_WITH_STEM.test(phrase));
+  // A health club is a gym.
+  return phrasesOf(text.replace(/health.club/gi, 'gym')).some(
+    (phrase) => WHOLE.has(phrase) || STARTS_WITH_STEM.test(phrase),
+  );
 }
 
 /** By its name alone. Host tables list more. */

@@ -11,6 +11,7 @@ import { initCommand } from './init.ts';
 import { backupCommand, databaseCommand, doctorCommand, restoreCommand } from './operations.ts';
 import { rosterCommand } from './roster.ts';
 import { serveCommand, workerCommand } from './serve.ts';
+import { taxonomyCommand } from './taxonomy.ts';
 import { trusteeCommand } from './trustee.ts';
 import { verifyCommand } from './verify.ts';
 
@@ -26,6 +27,7 @@ program.addCommand(catalogCommand());
 program.addCommand(invitationCommand());
 program.addCommand(deviceCommand());
 program.addCommand(campaignCommand());
+program.addCommand(taxonomyCommand());
 program.addCommand(demoCommand());
 program.addCommand(replayCommand());
 program.addCommand(workerCommand());
