@@ -17,7 +17,7 @@ islam*, jesus, jewish, judaism, koran, kosher, mormon*, mosque*, muslim*, prayer
 religio*, scripture*, sermon*, sikh*, synagog*, theolog*, torah, worship*,
 activis*, communis*, conservatives, democrat*, election*, labor union, labour party, liberals,
 politi*, protest*, referendum*, republican*, socialis*, trade union, voter*, voting,
-bdsm, bisexual*, dating, erotic*, escort*, fetish*, gay, hentai, hookup*, lesbian*, lgbt*, lingerie,
+bdsm, bisexual*, dating, erotic*, escort, escorts, fetish*, gay, hentai, hookup*, lesbian*, lgbt*, lingerie,
 nsfw, nude*, porn*, queer, sex, sexual*, sexy, transgender*, xxx,
 abuse*, adoption, alcoholi*, asylum, bail, bankrupt*, bereave*, betting, cannabis, casino*,
 credit repair, credit report, credit reporting, credit score, criminal record, custody, debt*,
