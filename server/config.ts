@@ -92,7 +92,9 @@ export const Config = z.strictObject({
         .int()
         .min(1)
         .default(128 * 2 ** 20),
-      /** An upload may take this long, plus a second for each 16 KiB that has arrived. */
+      /** How long ballots wait for others even on an idle server. Larger groups write less. */
+      gatherMs: z.int().min(0).max(20_000).default(0),
+      /** An upload may take this long, plus a second for each 16,000 bytes that have come. */
       patienceMs: z.int().min(100).default(PATIENCE_MS),
       /** A folder in which to keep accepted ballots, for `blindtab verify`. */
       keepBallots: z.string().optional(),

@@ -2,6 +2,7 @@
 import * as core from '#core/node.js';
 import type { Rules } from '../../protocol/manifest.ts';
 import { knownEpoch } from '../admission/epochs.ts';
+import { shuffled } from '../catalog/order.ts';
 import type { Job } from '../jobs/runner.ts';
 import type { Store } from '../store/open.ts';
 import { batchesToFold, readSums, replaceSums, sumIds } from '../store/open-batches.ts';
@@ -13,8 +14,10 @@ const MAX_FOLD_ROWS = 500;
 
 export const foldJob: Job = {
   name: 'fold',
+  shared: true,
   async run({ store }) {
-    for (const { id, manifest } of await batchesToFold(store, WORTH_FOLDING)) {
+    // Each worker goes in its own order. Where two meet, one's work is dropped.
+    for (const { id, manifest } of shuffled(await batchesToFold(store, WORTH_FOLDING))) {
       await foldBatch(store, (await knownEpoch(store, manifest)).manifest.rules, id);
     }
   },

@@ -15,8 +15,6 @@ import { keepBallot } from './kept.ts';
 import { GroupQueue } from './queue.ts';
 
 const KEY_BYTES = 32;
-/** The verifier uses every core. A second group keeps it busy while the first one commits. */
-const GROUPS_AT_ONCE = 2;
 
 const TOKEN_SPENT: Verdict = {
   verdict: 'token_spent',
@@ -36,7 +34,7 @@ export class Ingest {
 
   constructor(context: Context) {
     this.#context = context;
-    this.#queue = new GroupQueue(GROUPS_AT_ONCE, (group) => this.#judge(group));
+    this.#queue = new GroupQueue(context.config.ingest.gatherMs, (group) => this.#judge(group));
     // With one-day epochs, today's and the seven in their grace all take ballots.
     this.#verifiers = new LRUCache({
       max: 8,

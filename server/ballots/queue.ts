@@ -1,7 +1,9 @@
 // Gathers ballots into groups, since proofs are cheaper to verify together and a group shares one
-// commit. Nothing waits while the verifier is idle.
+// commit. Unless the operator asks for it, nothing waits while the verifier is idle.
 export const GROUP_SIZE = 64;
-export const GATHER_MS = 250;
+const BUSY_GATHER_MS = 250;
+/** The verifier uses every core. A second group keeps it busy while the first one commits. */
+const GROUPS_AT_ONCE = 2;
 
 interface Waiting<Item, Result> {
   item: Item;
@@ -11,7 +13,7 @@ interface Waiting<Item, Result> {
 }
 
 export class GroupQueue<Item, Result> {
-  readonly #atOnce: number;
+  readonly #gatherMs: number;
   readonly #handle: (group: Item[]) => Promise<Result[]>;
   /** In the order of each lane's turn. */
   readonly #lanes = new Map<string, Waiting<Item, Result>[]>();
@@ -19,8 +21,8 @@ export class GroupQueue<Item, Result> {
   #timer: NodeJS.Timeout | undefined;
 
   /** `handle` gets items of one lane, and returns a result for each. */
-  constructor(atOnce: number, handle: (group: Item[]) => Promise<Result[]>) {
-    this.#atOnce = atOnce;
+  constructor(gatherMs: number, handle: (group: Item[]) => Promise<Result[]>) {
+    this.#gatherMs = gatherMs;
     this.#handle = handle;
   }
 
@@ -37,9 +39,10 @@ export class GroupQueue<Item, Result> {
     clearTimeout(this.#timer);
     let soonest = Number.POSITIVE_INFINITY;
     for (const [lane, waiting] of this.#lanes) {
-      if (this.#running >= this.#atOnce) return;
-      const left = (waiting[0]?.since ?? 0) + GATHER_MS - performance.now();
-      if (this.#running > 0 && waiting.length < GROUP_SIZE && left > 0) {
+      if (this.#running >= GROUPS_AT_ONCE) return;
+      const gatherMs = Math.max(this.#gatherMs, this.#running > 0 ? BUSY_GATHER_MS : 0);
+      const left = (waiting[0]?.since ?? 0) + gatherMs - performance.now();
+      if (waiting.length < GROUP_SIZE && left > 0) {
         soonest = Math.min(soonest, left);
         continue;
       }

@@ -5,7 +5,13 @@ import { Refusal } from '../../protocol/errors.ts';
 import { parse } from '../../protocol/parse.ts';
 import { dateOf, dayOfDate } from '../../protocol/time.ts';
 import { createInvitations, revokeInvitation } from '../admission/invitations.ts';
-import { deviceCounts, listInvitations, revokeDevices } from '../store/devices.ts';
+import {
+  deviceCounts,
+  devicesEnrolledOn,
+  listInvitations,
+  revokeDevices,
+} from '../store/devices.ts';
+import { atomically } from '../store/open.ts';
 import { type Shared, show, subcommand, wholeNumber, withNetwork } from './options.ts';
 
 interface Terms extends Shared {
@@ -79,15 +85,36 @@ export function deviceCommand(): Command {
       }),
   );
 
-  subcommand(command, 'revoke <key>', 'issue no more tokens to a device').action(
-    (key: string, { dir, json }: Shared) =>
+  subcommand(command, 'list', 'print the keys of the devices that enrolled on a day')
+    .argument('<date>', 'YYYY-MM-DD', date)
+    .action((day: number, { dir, json }: Shared) =>
       withNetwork(dir, async ({ store }) => {
-        if ((await revokeDevices(store, 'key', parse(PublicKey, key, 'the key'))) === 0) {
-          throw new Refusal('not_found', 'no enrolled device has that key');
-        }
+        const rows = await devicesEnrolledOn(store, day);
+        const devices = rows.map(({ key, invitation, revoked }) => ({
+          key,
+          invitation,
+          revoked: revoked === 1,
+        }));
+        show(
+          json,
+          { devices },
+          devices.map(({ key }) => key),
+        );
+      }),
+    );
+
+  subcommand(command, 'revoke <keys...>', 'issue no more tokens to these devices').action(
+    (keys: string[], { dir, json }: Shared) =>
+      withNetwork(dir, async ({ store }) => {
+        await atomically(store, async (tx) => {
+          for (const key of keys) {
+            if ((await revokeDevices(tx, 'key', parse(PublicKey, key, 'a key'))) > 0) continue;
+            throw new Refusal('not_found', `no device has the key ${key}; none was revoked`);
+          }
+        });
         const note =
-          'Revoked. Its tokens are blind, so those it holds work until their epoch ends.';
-        show(json, { devices: 1 }, [note]);
+          'Revoked. Tokens are blind, so those already issued work until their epoch ends.';
+        show(json, { devices: new Set(keys).size }, [note]);
       }),
   );
   return command;

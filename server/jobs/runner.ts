@@ -5,6 +5,8 @@ import type { Leases } from './leases.ts';
 
 export interface Job {
   name: string;
+  /** It splits its own work, so every worker runs it at once. */
+  shared?: true;
   run(context: Context): Promise<void>;
 }
 
@@ -41,7 +43,7 @@ export function startRunner(
     }
     for (const job of jobs) {
       if (isStopping) return;
-      await (url ? leases?.ifFree(job.name, () => runJob(job)) : runJob(job));
+      await (url && !job.shared ? leases?.ifFree(job.name, () => runJob(job)) : runJob(job));
     }
   }
 

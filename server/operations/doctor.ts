@@ -11,6 +11,7 @@ import { keysPath } from '../keys.ts';
 import { currentCatalogs } from '../store/catalogs.ts';
 import { postgresState } from '../store/housekeeping.ts';
 import { epochOnDay, epochsFrom } from '../store/manifests.ts';
+import { awaited, trusteeStatus } from '../tally/status.ts';
 
 export interface Finding {
   check: string;
@@ -65,10 +66,17 @@ const CHECKS: Record<string, (context: Context) => Promise<Outcome>> = {
     return ['ok', new Date(now()).toISOString()];
   },
 
-  async trustees({ config, store, now }) {
+  async trustees(context) {
+    const { config, store, now } = context;
     const today = dayOf(now());
     const { length } = config.trustees;
     if (length === 0) return ['failed', 'the settings list none, so no epoch can begin'];
+    for (const { name, audits } of await trusteeStatus(context)) {
+      if (audits.failed > 0) return ['failed', `the noise of ${name} has failed an audit`];
+    }
+    for (const { from, what, problem } of await awaited(context)) {
+      if (problem) return ['warning', `${from} has not given ${what}: ${problem.detail}`];
+    }
     const last = (await epochsFrom(store, today)).at(-1)?.manifest.lastDay;
     if (last === undefined || !(await epochOnDay(store, today))) {
       return ['warning', 'today has no signed manifest; see `blindtab epoch status`'];

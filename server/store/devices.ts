@@ -63,6 +63,15 @@ export async function revokeDevices(
   return Number(numUpdatedRows);
 }
 
+export function devicesEnrolledOn(store: Store, day: number): Promise<Device[]> {
+  return store
+    .selectFrom('devices')
+    .selectAll()
+    .where('enrolled_day', '=', day)
+    .orderBy('key')
+    .execute();
+}
+
 export interface DeviceCount {
   day: number;
   enrolled: number;

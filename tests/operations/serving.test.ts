@@ -7,7 +7,7 @@ import { memoryStorage } from '../../client/index.ts';
 import { simulateDevice } from '../../demo/device.ts';
 import { service } from '../../demo/processes.ts';
 import { filePath, ROUTES, SERVICE_ROUTES } from '../../protocol/routes.ts';
-import { DAY_MS } from '../../protocol/time.ts';
+import { DAY_MS, dateOf, dayOf } from '../../protocol/time.ts';
 import { serve } from '../../server/serve.ts';
 import { putFile } from '../../server/store/files.ts';
 import { refusalCounts } from '../../server/store/refusals.ts';
@@ -147,8 +147,6 @@ it('counts each event once for an invited device that quits, loses a reply and c
   await network.settle();
   expect(await views()).toEqual({ [a]: 2, [b]: 2 });
   expect(await cli('invitation', 'list')).toContain('1 of 1 used  one tester');
-  expect(await cli('invitation', 'revoke', invitation, '--devices')).toContain(
-    'Devices revoked: 1',
-  );
+  await cli('device', 'revoke', await cli('device', 'list', dateOf(dayOf(network.now()) - 3)));
   expect(await cli('device', 'count')).toContain('1 enrolled, 1 revoked');
 });

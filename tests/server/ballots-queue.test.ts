@@ -4,9 +4,9 @@ import { GroupQueue } from '../../server/ballots/queue.ts';
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
-function heldQueue() {
+function heldQueue(gatherMs = 0) {
   const groups = [];
-  const queue = new GroupQueue(2, (items) => {
+  const queue = new GroupQueue(gatherMs, (items) => {
     return new Promise((resolve, fail) => groups.push({ items, end: () => resolve(items), fail }));
   });
   return { queue, groups, sizes: () => groups.map(({ items }) => items.length) };
@@ -29,6 +29,15 @@ it('gathers for 250 ms while the verifier is busy', () => {
   expect(sizes()).toEqual([1]);
   vi.advanceTimersByTime(1);
   expect(sizes()).toEqual([1, 2]);
+});
+
+it('gathers while idle too, if the operator asks for that', () => {
+  const { queue, sizes } = heldQueue(5000);
+  void queue.push('a', 1);
+  vi.advanceTimersByTime(4999);
+  void queue.push('a', 2);
+  vi.advanceTimersByTime(1);
+  expect(sizes()).toEqual([2]);
 });
 
 it('stops gathering at 64, and lets a quiet lane in between the groups of a busy one', async () => {
