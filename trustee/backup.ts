@@ -8,7 +8,7 @@ import { eraseExpired } from './epochs.ts';
 import { findMembership, Membership, makeEmptyFolder } from './folder.ts';
 import { readEnvelope, Secrets, writeEnvelope } from './keys.ts';
 import { checkLog, record } from './log.ts';
-import { cutoffOf, type Session, type SessionOptions, saveSecrets } from './session.ts';
+import { cutoffOf, erasedThrough, outputPath, type Session, type SessionOptions, saveSecrets } from './session.ts';
 import { Store } from './store.ts';
 
 const Bytes = z.string().transform((text): Uint8Array => Buffer.from(text, 'base64'));
@@ -16,6 +16,7 @@ const Bytes = z.string().transform((text): Uint8Array => Buffer.from(text, 'base
 const Backup = Secrets.omit({ noiseSeeds: true }).extend({
   /** The later of the day on which it was made and any earlier cut-off. */
   day: Day,
+  erased: z.int(),
   membership: Membership.nullable(),
   epochs: z.array(
     z.object({
@@ -39,6 +40,7 @@ export async function writeBackup(session: Session, path: string): Promise<void>
     signing: secrets.signing,
     epochSeeds: secrets.epochSeeds,
     day: Math.max(dayOf(now()), cutoffOf(store) ?? 0),
+    erased: erasedThrough(store),
     membership: findMembership(store),
     epochs: store
       .epochs()
@@ -47,7 +49,7 @@ export async function writeBackup(session: Session, path: string): Promise<void>
       .map((row) => ({ ...row, share: text(row.share), keys: row.keys && text(row.keys) })),
     log: store.log(),
   }));
-  await writeEnvelope(path, { trustee: self, contents, passphrase });
+  await writeEnvelope(outputPath(session.dir, path), { trustee: self, contents, passphrase });
 }
 
 /** A function that rewrites the backup whenever an epoch has been added, signed or erased. */
@@ -80,6 +82,7 @@ export async function restoreBackup(
     store.atomically(() => {
       store.setSetting('membership', membership);
       store.setSetting('cutoff', cutoff);
+      store.setSetting('erased', contents.erased);
       for (const epoch of epochs) store.addEpoch(epoch);
       for (const row of log) store.appendLog(row);
       const detail = `from a backup; it refuses ballots dated up to ${dateOf(cutoff)}`;

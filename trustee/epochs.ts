@@ -10,7 +10,7 @@ import type { Files } from '../protocol/trustee-parcel.ts';
 import type { Answer, TaskOf } from '../protocol/trustee-work.ts';
 import { describePolicy, membershipOf } from './folder.ts';
 import { record } from './log.ts';
-import { type Session, saveSecrets, signingKey } from './session.ts';
+import { erasedThrough, type Session, saveSecrets, signingKey } from './session.ts';
 import type { EpochSummary } from './store.ts';
 
 /** The longest lead that an operator can set, and a day for clocks that disagree. */
@@ -47,10 +47,13 @@ function checkPlan({ store, now }: Session, plan: EpochPlan, id: string): void {
     throw new Refusal('against_policy', `it signs only for ${describePolicy(policy)}`);
   }
   const today = dayOf(now());
-  // An epoch that has ended may have been erased, and with it the memory of having signed it.
   if (plan.lastDay < today || plan.firstDay > today + MAX_LEAD_DAYS) {
     const detail = `${period(plan)} is past or too far ahead; its date is ${dateOf(today)}`;
     throw new Refusal('against_policy', detail);
+  }
+  if (plan.firstDay <= erasedThrough(store)) {
+    const last = dateOf(erasedThrough(store));
+    throw new Refusal('overlapping_epoch', `it has signed and erased epochs up to ${last}`);
   }
   const clash = store
     .epochs()
@@ -156,6 +159,7 @@ export async function eraseExpired(session: Session): Promise<void> {
     if (today <= epoch.lastDay + (epoch.manifest ? KEY_DAYS : 0)) continue;
     store.atomically(() => {
       store.deleteEpoch(epoch.plan);
+      if (epoch.manifest) store.setSetting('erased', Math.max(erasedThrough(store), epoch.lastDay));
       const subject = epoch.manifest ?? epoch.plan;
       record(session, { event: 'erased', subject, detail: `the keys of ${period(epoch)}` });
     });

@@ -1,6 +1,6 @@
 // Every secret of a trustee, in one file that only its owner can read and a passphrase may seal.
 // Seeds are kept out of the database so that erasing one rewrites the only file that held it.
-import { stat } from 'node:fs/promises';
+import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import * as core from '#core/node.js';
@@ -87,6 +87,14 @@ export async function readKeys(dir: string, ask?: AskPassphrase): Promise<Unseal
     throw new Refusal('bad_config', `other users have access to ${path}; run chmod 600 on it`);
   }
   return readEnvelope(path, Secrets, ask);
+}
+
+/** A crash while saving leaves a copy of the key file, whose seeds would never be erased. */
+export async function removeDrafts(dir: string): Promise<void> {
+  for (const name of await readdir(dir)) {
+    const path = join(dir, name);
+    if (path.startsWith(`${keysPath(dir)}.`) && path.endsWith('.tmp')) await rm(path);
+  }
 }
 
 export function seedOf(seeds: Record<string, string>, name: string): Uint8Array {

@@ -1,12 +1,13 @@
 // A trustee's folder, unlocked and held by this process.
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { processClock } from '../host/clock.ts';
 import { fromHex } from '../protocol/bytes.ts';
 import { Refusal } from '../protocol/errors.ts';
 import type { Trustee } from '../protocol/manifest.ts';
 import type { Clock } from '../protocol/time.ts';
-import { type AskPassphrase, keysPath, readKeys, type Secrets, writeEnvelope } from './keys.ts';
-import { lockFolder, Store, storePath } from './store.ts';
+import { type AskPassphrase, keysPath, readKeys, removeDrafts, type Secrets, writeEnvelope } from './keys.ts';
+import { lockFolder, lockPath, Store, storePath } from './store.ts';
 
 export interface Session {
   dir: string;
@@ -43,7 +44,10 @@ export async function withSession<T>(
   const store = openStore(dir);
   let lock: { close(): void } | undefined;
   try {
-    if (!readOnly) lock = lockFolder(dir);
+    if (!readOnly) {
+      lock = lockFolder(dir);
+      await removeDrafts(dir);
+    }
     const { trustee, contents, passphrase } = await readKeys(dir, ask);
     return await body({ dir, self: trustee, secrets: contents, passphrase, store, now });
   } finally {
@@ -59,6 +63,18 @@ export function saveSecrets({ dir, self, secrets, passphrase }: Session): Promis
 
 export function signingKey({ secrets }: Session): Uint8Array {
   return fromHex(secrets.signing);
+}
+
+/** The last day of the signed epochs that the store no longer lists, or -1. */
+export function erasedThrough(store: Store): number {
+  return (store.setting('erased') as number | null) ?? -1;
+}
+
+/** Returns `path`, unless writing there would destroy the trustee. */
+export function outputPath(dir: string, path: string): string {
+  const own = [keysPath(dir), storePath(dir), lockPath(dir)].map((file) => resolve(file));
+  if (!own.includes(resolve(path))) return path;
+  throw new Refusal('conflict', `${path} is one of the trustee's own files; name another`);
 }
 
 /** The last day whose ballots a restored trustee refuses. */

@@ -56,6 +56,13 @@ export interface LogRow {
   entry: string;
 }
 
+/** `erased` is the last day of any signed epoch that has been erased. */
+type Setting = 'membership' | 'cutoff' | 'erased';
+
+export function lockPath(dir: string): string {
+  return join(dir, 'trustee.lock');
+}
+
 export function storePath(dir: string): string {
   return join(dir, 'trustee.sqlite');
 }
@@ -67,7 +74,7 @@ function openPrivate(path: string, timeout: number): Database.Database {
 
 /** Keeps other writers out of the folder until closed. The system frees it after a crash. */
 export function lockFolder(dir: string): { close(): void } {
-  const lock = openPrivate(join(dir, 'trustee.lock'), 0);
+  const lock = openPrivate(lockPath(dir), 0);
   try {
     return lock.exec('begin exclusive');
   } catch (error) {
@@ -109,12 +116,12 @@ export class Store {
     return this.#db.prepare(sql).run(...values);
   }
 
-  setting(name: 'membership' | 'cutoff'): unknown {
+  setting(name: Setting): unknown {
     const [row] = this.#all<{ value: string }>('select value from settings where name = ?', name);
     return row ? JSON.parse(row.value) : null;
   }
 
-  setSetting(name: 'membership' | 'cutoff', value: unknown): void {
+  setSetting(name: Setting, value: unknown): void {
     this.#run('replace into settings values (?, ?)', name, JSON.stringify(value));
   }
 

@@ -12,7 +12,7 @@ import { fingerprint, KEY_DAYS } from '../../protocol/trustee-charter.ts';
 import { describePolicy, findMembership } from '../folder.ts';
 import { readIdentity } from '../keys.ts';
 import { checkLog, checkSpentSet, exportLog, type LogEntry, LogFile } from '../log.ts';
-import { cutoffOf, openStore } from '../session.ts';
+import { cutoffOf, openStore, outputPath } from '../session.ts';
 import type { Store } from '../store.ts';
 import { folderCommand } from './options.ts';
 
@@ -85,7 +85,7 @@ export function logCommand(): Command {
     .action(async ({ dir, json, out }: Options & { out?: string }) => {
       const log = await inspect(dir, exportLog);
       const { entries } = checkLog(log);
-      if (out) await writeOutputFile(out, encodeJson(log));
+      if (out) await writeOutputFile(outputPath(dir, out), encodeJson(log));
       if (json) printJson(entries);
       else if (out) console.log(`Wrote ${entries.length} entries to ${out}.`);
       else for (const entry of entries) console.log(logLine(entry));

@@ -11,7 +11,7 @@ import { answerWork } from '../answer.ts';
 import { backupKeeper } from '../backup.ts';
 import { eraseExpired } from '../epochs.ts';
 import { type PollOptions, pollOnce, pollUntilStopped } from '../poll.ts';
-import { withSession } from '../session.ts';
+import { outputPath, withSession } from '../session.ts';
 import { type FolderOptions, keyCommand, unlocking } from './options.ts';
 
 function backupOption(): Option {
@@ -76,7 +76,7 @@ export function answerCommand(): Command {
         const reply = await answerWork(session, await readInputFile(file, MAX_PARCEL_BYTES), null);
         await eraseExpired(session);
         await backupKeeper(session, options.backup)();
-        await writeOutputFile(options.out, reply.parcel);
+        await writeOutputFile(outputPath(options.dir, options.out), reply.parcel);
         for (const answer of reply.answers) console.log(`  ${describe(answer)}`);
         console.log(`Wrote ${options.out}. The operator reads it with \`blindtab epoch import\`.`);
       }),

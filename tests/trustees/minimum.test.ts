@@ -1,0 +1,65 @@
+// Dishonest devices try to bring a real network's batch up to its minimum of 100.
+import { expect, onTestFinished, test } from 'vitest';
+import { GRACE_DAYS } from '../../protocol/manifest.ts';
+import { encodeUpload } from '../../protocol/upload.ts';
+import { withSession } from '../../trustee/session.ts';
+import { times } from '../support/ballots.ts';
+import { FIRST_DAY } from '../support/context.ts';
+import { countOf } from '../support/door.ts';
+import { cast, currentEpoch, entry, makeUpload, newToken, seal, upload } from './ballots.ts';
+import { tallyNetwork } from './network.ts';
+
+async function networkOf100() {
+  const network = await tallyNetwork({
+    trustees: 1,
+    privacy: { minBatch: 100, layout: 'lean' },
+    epochs: { days: 1, leadDays: 0 },
+  });
+  onTestFinished(network.stop);
+  await network.addAds();
+  await network.settle();
+  return network;
+}
+
+async function verdicts(network, uploads) {
+  const send = (bytes) =>
+    upload(network, bytes).then(
+      () => 'accepted',
+      ({ code }) => code,
+    );
+  return countOf(await Promise.all(uploads.map(send)));
+}
+
+async function expectOneBallotShut(network) {
+  await network.settle();
+  expect(await network.batches()).toMatchObject([{ ballots: 1, state: 'open' }]);
+  network.setDay(GRACE_DAYS + 1);
+  await network.settle();
+  expect(await network.batches()).toMatchObject([{ ballots: 1, state: 'unopened' }]);
+  const opened = async ({ store }) => store.openingsAfter(0);
+  expect(await withSession(network.trustees[0].dir, { readOnly: true }, opened)).toEqual([]);
+}
+
+test('a batch of 99 bad ballots and one good one stays shut', async () => {
+  const network = await networkOf100();
+  const epoch = await currentEpoch(network.context);
+  const binding = Buffer.alloc(32, 0xb1);
+  const ballot = Buffer.from(await seal(epoch, FIRST_DAY, [], { binding }));
+  // Each has a good token, and a header to match. The proof was made for another header.
+  const bad = await times(99, async () => {
+    const [token, payload] = [await newToken(network), Buffer.from(ballot)];
+    payload.set(token.subarray(0, 32), ballot.indexOf(binding));
+    return encodeUpload({ manifest: epoch.id, day: FIRST_DAY, token, payload });
+  });
+  expect(await verdicts(network, bad)).toEqual({ bad_proof: 99 });
+  await cast(network, [entry(0)]);
+  await expectOneBallotShut(network);
+});
+
+test('a batch of 100 valid ballots made with one token stays shut', async () => {
+  const network = await networkOf100();
+  const token = await newToken(network);
+  const uploads = await times(100, () => makeUpload(network, [entry(0)], token));
+  expect(await verdicts(network, uploads)).toEqual({ accepted: 1, token_spent: 99 });
+  await expectOneBallotShut(network);
+});
