@@ -8,7 +8,14 @@ import { eraseExpired } from './epochs.ts';
 import { findMembership, Membership, makeEmptyFolder } from './folder.ts';
 import { readEnvelope, Secrets, writeEnvelope } from './keys.ts';
 import { checkLog, record } from './log.ts';
-import { cutoffOf, erasedThrough, outputPath, type Session, type SessionOptions, saveSecrets } from './session.ts';
+import {
+  cutoffOf,
+  erasedThrough,
+  outputPath,
+  type Session,
+  type SessionOptions,
+  saveSecrets,
+} from './session.ts';
 import { Store } from './store.ts';
 
 const Bytes = z.string().transform((text): Uint8Array => Buffer.from(text, 'base64'));

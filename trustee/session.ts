@@ -6,7 +6,14 @@ import { fromHex } from '../protocol/bytes.ts';
 import { Refusal } from '../protocol/errors.ts';
 import type { Trustee } from '../protocol/manifest.ts';
 import type { Clock } from '../protocol/time.ts';
-import { type AskPassphrase, keysPath, readKeys, removeDrafts, type Secrets, writeEnvelope } from './keys.ts';
+import {
+  type AskPassphrase,
+  keysPath,
+  readKeys,
+  removeDrafts,
+  type Secrets,
+  writeEnvelope,
+} from './keys.ts';
 import { lockFolder, lockPath, Store, storePath } from './store.ts';
 
 export interface Session {

@@ -7,6 +7,7 @@ import { shareClock } from '../../demo/clock.ts';
 import { CLOCK_FILE_VARIABLE } from '../../host/clock.ts';
 import { publishJob } from '../../server/catalog/publish.ts';
 import { epochsJob } from '../../server/epochs/job.ts';
+import { charterOf } from '../../server/epochs/plan.ts';
 import { adTotals } from '../../server/reports/totals.ts';
 import { takeAnswers } from '../../server/tally/answers.ts';
 import { awaited } from '../../server/tally/status.ts';
@@ -17,7 +18,6 @@ import { keysPath } from '../../trustee/keys.ts';
 import { checkLog } from '../../trustee/log.ts';
 import { withSession } from '../../trustee/session.ts';
 import { storePath } from '../../trustee/store.ts';
-import { charterOf } from '../../server/epochs/plan.ts';
 import { blindtab } from '../support/cli.ts';
 import { testContext } from '../support/context.ts';
 import { openDoor } from '../support/door.ts';
@@ -40,20 +40,30 @@ test('joins by fingerprint, works from files under a passphrase, and keeps a sig
     BLINDTAB_TRUSTEE_DIR: dir,
     BLINDTAB_PASSPHRASE_FILE: at('phrase'),
   };
-  const operator = async (...args) => JSON.parse((await blindtab([...args, '--json'], { env })).stdout);
+  const operator = async (...args) =>
+    JSON.parse((await blindtab([...args, '--json'], { env })).stdout);
   const trustee = (...args) => trusteeCli(args, env);
 
   const self = await operator('trustee', 'init', '--name', 'Library');
   await operator('roster', 'add', self.name, self.key);
   context.config.trustees = [self];
   const { fingerprint } = await operator('roster', 'show', '--charter', at('charter'));
-  const joining = ['join', at('charter'), '--profile', 'exact', '--min-batch', '1', '--fingerprint'];
+  const joining = [
+    'join',
+    at('charter'),
+    '--profile',
+    'exact',
+    '--min-batch',
+    '1',
+    '--fingerprint',
+  ];
   const mistyped = fingerprint.replace(/.$/, (digit) => (digit === '0' ? '1' : '0'));
   expect(await trustee(...joining, mistyped)).toMatchObject(refusedWith('bad_fingerprint'));
   expect((await trustee(...joining, fingerprint.toUpperCase())).status).toBe(0);
 
   await importAds(context);
-  const answer = () => trustee('answer', at('work'), '--out', at('answers'), '--backup', at('backup'));
+  const answer = () =>
+    trustee('answer', at('work'), '--out', at('answers'), '--backup', at('backup'));
   for (const expected of ['made a key share', 'signed the manifest']) {
     await epochsJob.run(context);
     writeFileSync(at('work'), (await packWork(context, self, null)).parcel);
@@ -63,7 +73,10 @@ test('joins by fingerprint, works from files under a passphrase, and keeps a sig
   await epochsJob.run(context);
   await publishJob.run(context);
   await cast({ ...(await openDoor(context)), context }, [entry(0, { views: 3 })]);
-  expect(await operator('epoch', 'close')).toMatchObject({ closed: 1, awaited: [{ from: 'Library' }] });
+  expect(await operator('epoch', 'close')).toMatchObject({
+    closed: 1,
+    awaited: [{ from: 'Library' }],
+  });
   await operator('epoch', 'export', 'Library', at('work'));
   await answer();
   expect(await operator('epoch', 'import', at('answers'))).toMatchObject({ taken: 1, awaited: [] });
@@ -124,7 +137,9 @@ test('a folder that is in use, exposed, newer or half lost is refused', async ()
   await createTrustee(dir, { name: 'Library' });
   const open = () => withSession(dir, {}, async () => 'opened').catch(({ message }) => message);
   await expect(createTrustee(dir, { name: 'Again' })).rejects.toMatchObject({ code: 'conflict' });
-  expect(await trusteeCli(['backup', keysPath(dir), '--dir', dir])).toMatchObject(refusedWith('conflict'));
+  expect(await trusteeCli(['backup', keysPath(dir), '--dir', dir])).toMatchObject(
+    refusedWith('conflict'),
+  );
 
   const draft = `${keysPath(dir)}.left-by-a-crash.tmp`;
   writeFileSync(draft, readFileSync(keysPath(dir)));

@@ -5,15 +5,16 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import * as core from '#core/node.js';
 import { concat } from '../../protocol/bytes.ts';
 import { peekDocument } from '../../protocol/signed.ts';
+import { DAY_MS } from '../../protocol/time.ts';
 import { NOISE_BALLOT } from '../../protocol/trustee-batch.ts';
-import { PLAN } from '../../protocol/trustee-charter.ts';
+import { KEY_DAYS, PLAN } from '../../protocol/trustee-charter.ts';
 import { answerWork } from '../../trustee/answer.ts';
 import { withSession } from '../../trustee/session.ts';
 import { FIRST_DAY } from '../support/context.ts';
 import { refusedWith, trusteeCli } from './cli.ts';
 import { rogueOperator } from './rogue-operator.ts';
 
-let operator;
+let operator = null;
 beforeAll(async () => {
   operator = await rogueOperator({ accomplices: 1, minBatch: 3 });
 });
@@ -122,4 +123,18 @@ test('a second process cannot work from the same folder', async () => {
   writeFileSync(work, operator.wire.pack(key));
   const second = await trusteeCli(['answer', work, '--out', `${work}.out`, '--dir', dir]);
   expect(second).toMatchObject(refusedWith('conflict'));
+});
+
+test('work from a file is refused for keys that have expired but are not yet erased', async () => {
+  const [{ key, dir }] = operator.trustees;
+  const { id, manifest } = await operator.newEpoch(days(12));
+  const tasks = [{ kind: 'noise', subject: id, stock: [], reserved: [], wanted: 1 }];
+  async function answerOn(day) {
+    const options = { readOnly: true, now: () => (manifest.lastDay + day) * DAY_MS };
+    const parcel = operator.wire.pack(key, { tasks });
+    return (await withSession(dir, options, (session) => answerWork(session, parcel, null)))
+      .answers;
+  }
+  expect(await answerOn(KEY_DAYS)).toMatchObject([{ kind: 'noise' }]);
+  expect(await answerOn(KEY_DAYS + 1)).toMatchObject([{ code: 'unknown_epoch' }]);
 });

@@ -6,8 +6,11 @@ import { distPath } from '../../demo/processes.ts';
 export function trusteeCli(args, env = {}) {
   return new Promise((resolve) => {
     const options = { env: { ...process.env, ...env } };
-    execFile(process.execPath, [distPath('trustee/main.js'), ...args], options, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
+    execFile(
+      process.execPath,
+      [distPath('trustee/main.js'), ...args],
+      options,
+      (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr }),
     );
   });
 }

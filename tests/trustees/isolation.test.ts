@@ -10,9 +10,9 @@ import { FIRST_DAY } from '../support/context.ts';
 import { trusteeCli } from './cli.ts';
 import { rogueOperator } from './rogue-operator.ts';
 
-let operator;
-let epoch;
-let third;
+let operator = null;
+let epoch = null;
+let third = null;
 
 beforeAll(async () => {
   operator = await rogueOperator({ accomplices: 2, minBatch: 2, maxBatch: 3 });

@@ -30,7 +30,7 @@ export async function tallyNetwork({ trustees = 2, ...config } = {}) {
     config: { delivery: { mode: 'bundle' }, epochs: { days: 5, leadDays: 0 }, ...config },
   });
   const { context, url, adminToken, dir, env } = network;
-  let ads;
+  let ads = [];
   return {
     ...network,
     async addAds() {

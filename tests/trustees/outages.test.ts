@@ -71,7 +71,9 @@ test('a network that was down for months plans from today, and says what it lost
   await Promise.all([network.server.start(), all('start')]);
   await network.settle();
 
-  const periods = (await epochStatus(network.context, 0)).map(({ firstDay }) => firstDay - FIRST_DAY);
+  const periods = (await epochStatus(network.context, 0)).map(
+    ({ firstDay }) => firstDay - FIRST_DAY,
+  );
   expect(periods).toEqual([0, 4 + KEY_DAYS + 70]);
   expect(await network.batches()).toMatchObject([
     { state: 'unopened', reason: 'the keys expired before a share came from Trustee 1' },
@@ -94,7 +96,9 @@ test("after a trustee's restore the server drops its old noise and the days that
   rmSync(trustee.dir, { recursive: true });
   await restoreBackup(trustee.dir, backup, { now });
   await trustee.start();
-  await expect.poll(async () => (await trusteeStatus(context))[0].cutoff, PATIENTLY).toBe(FIRST_DAY);
+  await expect
+    .poll(async () => (await trusteeStatus(context))[0].cutoff, PATIENTLY)
+    .toBe(FIRST_DAY);
   await expect(upload(network, late)).rejects.toMatchObject({ code: 'before_restore' });
 
   network.setDay(1);
@@ -133,7 +137,9 @@ test('a restored server learns what was opened and signed since its backup', asy
   await settle({ url, context, trustees });
 
   await expect(upload(network, second)).rejects.toMatchObject({ code: 'ballot_spent' });
-  expect((await epochStatus(context, 0))[0].batches).toMatchObject([{ ballots: 1, state: 'unopened' }]);
+  expect((await epochStatus(context, 0))[0].batches).toMatchObject([
+    { ballots: 1, state: 'unopened' },
+  ]);
   const restored = { url, context };
   await cast(restored, await tea(3));
   await cast(restored, await tea(3));

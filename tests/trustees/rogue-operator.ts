@@ -73,7 +73,11 @@ export async function rogueOperator({ honest = 1, accomplices = 0, minBatch = 1,
 
   function askKeyShare(planned, trustee = trustees[0], signer = secret) {
     const signed = signDocument(core, PLAN, planned, signer);
-    return ask({ kind: 'key_share', subject: planId(core, planned), plan: signed }, undefined, trustee);
+    return ask(
+      { kind: 'key_share', subject: planId(core, planned), plan: signed },
+      undefined,
+      trustee,
+    );
   }
 
   function keyShareOf(planned, { key, seed }) {
@@ -89,7 +93,11 @@ export async function rogueOperator({ honest = 1, accomplices = 0, minBatch = 1,
   function askSignature(planned, shares, trustee = trustees[0]) {
     const files = new Files(core);
     const hashes = shares.map((share) => files.add(share));
-    return ask({ kind: 'manifest', subject: planId(core, planned), shares: hashes }, files, trustee);
+    return ask(
+      { kind: 'manifest', subject: planId(core, planned), shares: hashes },
+      files,
+      trustee,
+    );
   }
 
   /** Runs the ceremony honestly. */
@@ -218,6 +226,7 @@ async function listenForTrustees(secret) {
   return {
     ...(await listen(app, '127.0.0.1', 0)),
     pack,
-    ask: (key, task, files) => new Promise((resolve) => queueOf(key).push({ task, files, resolve })),
+    ask: (key, task, files) =>
+      new Promise((resolve) => queueOf(key).push({ task, files, resolve })),
   };
 }

@@ -63,11 +63,17 @@ function swapPoints(bytes) {
   return swapped;
 }
 
-const swapShare = (answer, files) => ({ ...answer, share: files.add(swapPoints(files.get(answer.share))) });
+const swapShare = (answer, files) => ({
+  ...answer,
+  share: files.add(swapPoints(files.get(answer.share))),
+});
 const forgeSignature = (answer) => ({ ...answer, signature: '00'.repeat(64) });
 
 function blamed(code) {
-  return { from: ROGUE, problem: { code, detail: expect.stringContaining(`${ROGUE} answered wrongly`) } };
+  return {
+    from: ROGUE,
+    problem: { code, detail: expect.stringContaining(`${ROGUE} answered wrongly`) },
+  };
 }
 
 test('a rogue key, a missing signature and a wrong share are each refused, and the culprit named', async () => {
@@ -117,7 +123,9 @@ test('answers count once, and only from a trustee of this network', async () => 
   const parcel = await answer();
   await expect(exchange(parcel)).rejects.toMatchObject({ code: 'replayed' });
 
-  const { ticket } = await (await fetch(`${network.url}${TRUSTEE_ROUTES.tickets}/${rogue.key}`)).json();
+  const { ticket } = await (
+    await fetch(`${network.url}${TRUSTEE_ROUTES.tickets}/${rogue.key}`)
+  ).json();
   const fresh = { ...peekDocument(ANSWERS, parcelHead(parcel)), ticket, answers: [] };
   const sealed = (fields, secret) =>
     encodeParcel(signDocument(core, ANSWERS, { ...fresh, ...fields }, secret), new Files(core));
@@ -171,7 +179,13 @@ test('malformed noise is refused at once, and audits catch noise that was altere
   await answer((honest) => {
     if (honest.kind !== 'audit' || withheld) return honest;
     withheld = true;
-    return { kind: 'refusal', task: 'audit', subject: honest.subject, code: 'bad_noise', detail: '' };
+    return {
+      kind: 'refusal',
+      task: 'audit',
+      subject: honest.subject,
+      code: 'bad_noise',
+      detail: '',
+    };
   });
   const [honest, rogue] = await trusteeStatus(context);
   expect(drawn).toBeGreaterThan(0);

@@ -19,12 +19,12 @@ import { cast, currentEpoch, entry, seal } from './ballots.ts';
 import { refusedWith } from './cli.ts';
 import { tallyNetwork } from './network.ts';
 
-let network;
-let kept;
-let receipts;
-let whole;
-let other;
-let alders;
+let network = null;
+let kept = null;
+let receipts = null;
+let whole = null;
+let other = null;
+let alders = null;
 
 beforeAll(async () => {
   network = await tallyNetwork({
@@ -132,9 +132,13 @@ test('a missing signature, or a part from another batch, names the party', async
   expect(await mixed({ shares: whole.shares.with(1, other.shares[1]) })).toMatch(
     /^bad_share.*Trustee 2/,
   );
-  expect(await mixed({ noise: whole.noise.with(0, other.noise[0]) })).toMatch(/^bad_noise.*Trustee 1/);
+  expect(await mixed({ noise: whole.noise.with(0, other.noise[0]) })).toMatch(
+    /^bad_noise.*Trustee 1/,
+  );
   expect(await mixed({ statement: other.statement })).toMatch(/^bad_bundle/);
-  expect(await mixed({ statement: { ...whole.statement, signatures: [] } })).toMatch(/the operator/);
+  expect(await mixed({ statement: { ...whole.statement, signatures: [] } })).toMatch(
+    /the operator/,
+  );
   expect(await mixed({ files: whole.files.slice(1) })).toMatch(/^not_found/);
 });
 
