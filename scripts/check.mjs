@@ -1,4 +1,5 @@
 // `npm test [-- STAGE...]`: sets up, builds, then runs the named stages, or all but `format`.
+import { ensureBrowsers } from './lib/browsers.mjs';
 import { build, ensurePackages } from './lib/build.mjs';
 import { main, runTool, SetupError, step } from './lib/run.mjs';
 import { cargo } from './lib/rust.mjs';
@@ -15,7 +16,7 @@ const stages = {
     cargo(['clippy', '--locked', '--workspace', '--all-targets', '--', '-D', 'warnings'], shown);
   },
   types() {
-    for (const project of ['scripts']) runTool('tsc', ['--project', project], shown);
+    for (const project of ['scripts', 'extension']) runTool('tsc', ['--project', project], shown);
   },
   rust() {
     const notTested = ['blindtab-node', 'blindtab-wasm', 'xtask'];
@@ -25,6 +26,10 @@ const stages = {
   node() {
     ensureServers();
     runTool('vitest', ['run', '--passWithNoTests'], shown);
+  },
+  browser() {
+    ensureBrowsers();
+    runTool('playwright', ['test'], shown);
   },
   format() {
     cargo(['fmt', '--all'], shown);

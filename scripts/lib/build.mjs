@@ -2,6 +2,7 @@
 import { chmodSync, existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildCore } from './core.mjs';
+import { buildExtension } from './extension.mjs';
 import { root, run, runTool, SetupError, step } from './run.mjs';
 import { ensureRust } from './rust.mjs';
 
@@ -31,4 +32,5 @@ export function build() {
     const cli = join(root, 'dist', 'server', 'cli', 'main.js');
     if (existsSync(cli)) chmodSync(cli, 0o755);
   });
+  step('Building the extension', buildExtension);
 }

@@ -1,0 +1,25 @@
+// Decides where tag.js runs. It does not depend on what was clicked, which a site could measure.
+import browser from 'webextension-polyfill';
+import { openDevice } from '../platform/device.ts';
+import { ALL_SITES } from '../platform/permissions.ts';
+
+const ID = 'conversion-tag';
+
+export function syncTagReader(): Promise<void> {
+  return navigator.locks.request(ID, async () => {
+    const matches = await allowedSites();
+    const [registered] = await browser.scripting.getRegisteredContentScripts();
+    if (String(registered?.matches?.toSorted() ?? []) === String(matches.toSorted())) return;
+    if (registered) await browser.scripting.unregisterContentScripts();
+    if (matches.length === 0) return;
+    await browser.scripting.registerContentScripts([{ id: ID, js: ['tag.js'], matches }]);
+  });
+}
+
+async function allowedSites(): Promise<string[]> {
+  const { build, tab } = await openDevice();
+  if ((await tab.status()).consent !== 'yes') return [];
+  // The demo's shop is on the demo's own server.
+  const shop = build.pins ? [] : (browser.runtime.getManifest().host_permissions ?? []);
+  return (await browser.permissions.contains(ALL_SITES)) ? [...shop, ...ALL_SITES.origins] : shop;
+}

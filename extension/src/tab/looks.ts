@@ -1,0 +1,3 @@
+// What the first paint can do without.
+export { Customize } from './Customize.tsx';
+export { Backdrop } from './scenes/Backdrop.tsx';

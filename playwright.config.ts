@@ -1,0 +1,14 @@
+import { defineConfig } from '@playwright/test';
+
+// Each project's name is a browser of tests/e2e/support/browser.ts, and every spec runs in both.
+export default defineConfig({
+  testDir: 'tests/e2e',
+  testMatch: '*.spec.ts',
+  projects: [{ name: 'chromium' }, { name: 'firefox' }],
+  // The tests of a project share one browser and one network, and some of them time a second.
+  workers: 1,
+  timeout: 240_000,
+  expect: { timeout: 60_000 },
+  forbidOnly: true,
+  reporter: 'list',
+});
