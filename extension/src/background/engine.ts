@@ -19,7 +19,7 @@ export type Result<Name extends Task> = Awaited<ReturnType<Background[Name]>>;
 export type Engine = <Name extends Task>(
   setup: Setup,
   name: Name,
-  ...args: Parameters<Background[Name]>
+  ...args: string[]
 ) => Promise<Result<Name>>;
 
 let current: { setup: string; client: Background } | undefined;

@@ -17,5 +17,5 @@ startBackground(async (...task) => {
     };
     running.postMessage(task);
   });
-  return fromReply(reply);
+  return fromReply<never>(reply);
 });

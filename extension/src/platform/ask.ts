@@ -6,5 +6,5 @@ export async function ask<Name extends keyof Commands>(
   name: Name,
   ...args: Parameters<Commands[Name]>
 ): Promise<Awaited<ReturnType<Commands[Name]>>> {
-  return fromReply(await browser.runtime.sendMessage<Call, Reply>({ name, args }));
+  return fromReply<never>(await browser.runtime.sendMessage<Call, Reply>({ name, args }));
 }

@@ -42,10 +42,10 @@ export class Tab {
 
   /** The text of each element that matches, now. */
   texts(selector: string) {
-    return this.evaluate(
-      (css) => [...document.querySelectorAll<HTMLElement>(css)].map((node) => node.innerText),
-      selector,
-    );
+    return this.evaluate((css) => {
+      // biome-ignore lint/performance/useDomNodeTextContent: tests read what a person would see
+      return [...document.querySelectorAll<HTMLElement>(css)].map((node) => node.innerText);
+    }, selector);
   }
 
   /** Waits for an element, or for one whose text matches, and returns its text. */
