@@ -14,7 +14,7 @@ const TIMEOUT_MS = 240_000;
  * In any other mode Firefox adds an `Origin` that is unique to the install. With a cache, a server
  * could name the device by an ETag. The browser's own language list would help to tell it apart.
  */
-const ANONYMOUS = {
+export const ANONYMOUS = {
   mode: 'no-cors',
   credentials: 'omit',
   referrerPolicy: 'no-referrer',

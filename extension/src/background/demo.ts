@@ -4,7 +4,7 @@ import { DemoNetwork } from '../../../protocol/network.ts';
 import { parseJson } from '../../../protocol/parse.ts';
 import { ROUTES } from '../../../protocol/routes.ts';
 import { DEMO_KEY, type DemoLink, type Device, openDevice } from '../platform/device.ts';
-import { anonymousFetch } from '../platform/environment.ts';
+import { ANONYMOUS } from '../../../client/background/request.ts';
 import { learnPast } from './history.ts';
 
 const TIMEOUT_MS = 10_000;
@@ -24,7 +24,7 @@ export async function followDemo({ build, demo }: Device): Promise<Device> {
 async function readDemo(server: string): Promise<DemoNetwork | null> {
   try {
     const signal = AbortSignal.timeout(TIMEOUT_MS);
-    const response = await anonymousFetch(server + ROUTES.demo, { signal });
+    const response = await fetch(server + ROUTES.demo, { ...ANONYMOUS, signal });
     const network = parseJson(DemoNetwork, await response.text(), 'the demo');
     // Whatever answers on this port cannot send the extension to another address.
     return { ...network, pins: { ...network.pins, server } };

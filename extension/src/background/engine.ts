@@ -1,11 +1,12 @@
 // The half of the client that makes requests and runs WASM. It uses no extension API, so that it
 // can run in a worker.
 import loadCore, * as core from '#core/wasm.js';
-import { type Background, createBackground } from '../../../client/index.ts';
+import { createBackground } from '../../../client/background/index.ts';
+import type { Background } from '../../../client/index.ts';
 import type { TargetingMode } from '../../../protocol/extension.ts';
 import type { Pins } from '../../../protocol/network.ts';
 import { type ClockSetting, readClock } from '../../../protocol/time.ts';
-import { anonymousFetch, browserPlatform } from '../platform/environment.ts';
+import { browserPlatform } from '../platform/environment.ts';
 
 export interface Setup {
   pins: Pins;
@@ -30,7 +31,7 @@ export const runTask: Engine = async (setup, name, ...args) => {
     await loadCore();
     const now = (): number => (clock ? readClock(clock, Date.now()) : Date.now());
     const platform = browserPlatform(targeting, now);
-    const client = createBackground({ ...platform, core, pins, fetch: anonymousFetch });
+    const client = createBackground({ ...platform, core, pins, fetch: fetch.bind(self) });
     current = { setup: JSON.stringify(setup), client };
   }
   return Reflect.apply(current.client[name], current.client, args);

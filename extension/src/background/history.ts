@@ -1,6 +1,7 @@
 // Passes the browser's history to the client, if the person has allowed that. Nothing here sends.
 import browser, { type History } from 'webextension-polyfill';
-import { type Browsing, createBrowsing } from '../../../client/index.ts';
+import { createBrowsing } from '../../../client/browsing/index.ts';
+import type { Browsing } from '../../../client/index.ts';
 import type { HostTable } from '../../../protocol/taxonomy.ts';
 import { DAY_MS } from '../../../protocol/time.ts';
 import { announceChange } from '../platform/changes.ts';

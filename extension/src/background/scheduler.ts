@@ -39,12 +39,14 @@ export function createScheduler(engine: Engine): Scheduler {
   function withNetwork<T>(work: (setup: Setup) => Promise<T>): Promise<T | null> {
     return exclusively(async () => {
       let device = await openDevice();
-      const { consent } = await device.tab.status();
-      if (consent !== 'yes') {
+      const { consent, ads } = await device.tab.status();
+      if (consent !== 'yes' || ads === 'newer_store') {
         await browser.alarms.clear(ALARM);
         return null;
       }
       await setAlarm(Date.now() + RETRY_MINUTES * 60_000);
+      // A worker cannot read the settings' backup, so this puts them back in a store that lost them.
+      await device.tab.updateSettings({});
       if (!(await browser.permissions.contains(adPermissions()))) return null;
       if (!device.build.pins) device = await followDemo(device);
 

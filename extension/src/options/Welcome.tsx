@@ -11,7 +11,8 @@ import { announceChange } from '../platform/changes.ts';
 import { adPermissions, HISTORY, release } from '../platform/permissions.ts';
 import { findHoldup } from '../ui/ad-state.ts';
 import { Switch } from '../ui/controls.tsx';
-import { HoldupBanner, Panel, Title } from './parts.tsx';
+import { HoldupNote } from '../ui/HoldupNote.tsx';
+import { Panel, Title } from './parts.tsx';
 import { type ScreenProps, useLive } from './state.ts';
 
 const BROAD_TOPICS = TOPICS.filter(({ path }) => !path.includes('/'));
@@ -29,7 +30,7 @@ export function Welcome({ device, act }: ScreenProps): JSX.Element | null {
         Your new tab can show one small ad. {device.build.name} gets paid for it by counting totals,
         not by following people.
       </Title>
-      {holdup && <HoldupBanner {...holdup} act={act} />}
+      {holdup && <HoldupNote {...holdup} class="banner" />}
       {consent !== 'unasked' && !holdup && (
         <div class="banner" id={`answered-${consent}`} role="status">
           <CircleCheck />

@@ -1,12 +1,6 @@
 // What the screens share.
-import { CircleAlert, LoaderCircle } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import browser from 'webextension-polyfill';
-import { ask } from '../platform/ask.ts';
-import { adPermissions } from '../platform/permissions.ts';
-import type { Holdup } from '../ui/ad-state.ts';
-import type { ScreenProps } from './state.ts';
 
 export function Title(props: { text: string; children: ComponentChildren }): JSX.Element {
   return (
@@ -54,27 +48,5 @@ export function Rows<T>(props: {
         </button>
       )}
     </>
-  );
-}
-
-export function HoldupBanner(props: Holdup & Pick<ScreenProps, 'act'>): JSX.Element {
-  const { kind, title, detail, act } = props;
-  const retry = async (): Promise<void> => {
-    if (kind === 'permission') await browser.permissions.request(adPermissions());
-    await ask('fetchNow');
-  };
-  return (
-    <div class="banner" role="status">
-      {kind === 'working' ? <LoaderCircle class="spin" /> : <CircleAlert />}
-      <p>
-        <strong>{title}</strong>
-        {detail}
-      </p>
-      {kind !== 'working' && (
-        <button type="button" class="button" onClick={() => act(retry)}>
-          {kind === 'permission' ? 'Allow' : 'Try now'}
-        </button>
-      )}
-    </div>
   );
 }

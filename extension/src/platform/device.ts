@@ -1,6 +1,7 @@
 // This install: its build, its clock and the half of the client that makes no request.
 import browser from 'webextension-polyfill';
-import { type Backup, createTab, type Platform, type Tab } from '../../../client/index.ts';
+import type { Backup, Platform, Tab } from '../../../client/index.ts';
+import { createTab } from '../../../client/tab/index.ts';
 import type { ExtensionBuild } from '../../../protocol/extension.ts';
 import type { DemoNetwork } from '../../../protocol/network.ts';
 import { type ClockSetting, readClock } from '../../../protocol/time.ts';

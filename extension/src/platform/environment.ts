@@ -15,18 +15,3 @@ export function browserPlatform(build: TargetingMode, now: Clock): Platform {
     utcOffset: (time) => -new Date(time).getTimezoneOffset(),
   };
 }
-
-/**
- * The only way out. By default Firefox names the install in `Origin`; in this mode it does not.
- * The browser's own `Accept-Language` would add to a fingerprint, so it is replaced.
- */
-export function anonymousFetch(url: string, init: RequestInit = {}): Promise<Response> {
-  return fetch(url, {
-    ...init,
-    mode: 'no-cors',
-    credentials: 'omit',
-    referrerPolicy: 'no-referrer',
-    cache: 'no-store',
-    headers: { 'Accept-Language': '*' },
-  });
-}

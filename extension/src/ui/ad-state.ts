@@ -2,15 +2,16 @@
 import browser from 'webextension-polyfill';
 import type { Device } from '../platform/device.ts';
 import { adPermissions } from '../platform/permissions.ts';
+import { timeOf } from './words.ts';
 
 export interface Holdup {
-  kind: 'working' | 'stuck' | 'permission';
+  kind: 'working' | 'waiting' | 'stuck' | 'permission';
   title: string;
   detail: string;
 }
 
 /** What keeps ads from a person who has said yes, or null if nothing does. */
-export async function findHoldup({ build, demo, tab }: Device): Promise<Holdup | null> {
+export async function findHoldup({ build, demo, platform, tab }: Device): Promise<Holdup | null> {
   const { ads } = await tab.status();
   if (ads === 'off' || ads === 'paused') return null;
   const { host } = new URL(build.server);
@@ -29,13 +30,18 @@ export async function findHoldup({ build, demo, tab }: Device): Promise<Holdup |
   if (demo?.reachable === false) {
     return stuck('The demo is not running', `Nothing answers at ${host}. Run “npm start”.`);
   }
-  const { network, fault } = await tab.activity();
+  const { network, fault, nextFetchAt, requests } = await tab.activity();
   if (ads === 'stale') {
     return stuck('Ads have stopped', `They start again once ${host} confirms its list of ads.`);
   }
   if (network && network.cachedAds > 0) return null;
   if (fault)
     return stuck('No ad yet', `The last try failed: ${fault.message}. It will be repeated.`);
+  if (network && nextFetchAt !== null && nextFetchAt > platform.now()) {
+    if (requests.some(({ purpose }) => purpose === 'creatives')) return null;
+    const detail = `They come at about ${timeOf(nextFetchAt)}. The wait keeps the server from linking that request to your enrolment.`;
+    if (build.pins) return { kind: 'waiting', title: 'Your first ads are on their way', detail };
+  }
   return {
     kind: 'working',
     title: 'Getting your first ads',

@@ -37,3 +37,7 @@ export function momentOf(time: number): string {
   const parts = { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' } as const;
   return new Date(time).toLocaleString(undefined, parts);
 }
+
+export function timeOf(time: number): string {
+  return new Date(time).toLocaleTimeString(undefined, { timeStyle: 'short' });
+}

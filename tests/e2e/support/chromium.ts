@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { realpathSync } from 'node:fs';
-import { chromium, type Page } from '@playwright/test';
+import { once } from 'node:events';
+import { chromium, type ConnectOverCDPTransport, type Page } from '@playwright/test';
+import WebSocket from 'ws';
 import { browserPath } from '../../../scripts/lib/browsers.mjs';
 import { type Driver, type LaunchOptions, type RawTab, startProcess } from './driver.ts';
 
@@ -37,8 +39,8 @@ export async function launchChromium(options: LaunchOptions): Promise<Driver> {
       : []),
     'about:blank',
   ]);
-  // With its defaults, Playwright makes every tab believe that it is in front and has the focus.
-  const browser = await chromium.connectOverCDP(address, { noDefaults: true, timeout: 0 });
+  const transport = await withRealFocus(address);
+  const browser = await chromium.connectOverCDP(transport, { noDefaults: true, timeout: 0 });
   const [context] = browser.contexts();
   if (!context) throw new Error('Chromium has no profile open');
 
@@ -59,6 +61,23 @@ export async function launchChromium(options: LaunchOptions): Promise<Driver> {
     },
     kill,
   };
+}
+
+/** Playwright makes every tab believe that it is in front. This connection takes that order out. */
+async function withRealFocus(address: string): Promise<ConnectOverCDPTransport> {
+  const socket = new WebSocket(address, { maxPayload: 2 ** 28 });
+  await once(socket, 'open');
+  const transport: ConnectOverCDPTransport = {
+    send(message: { method?: string }) {
+      const fakesFocus = message.method === 'Emulation.setFocusEmulationEnabled';
+      socket.send(JSON.stringify(fakesFocus ? { ...message, params: { enabled: false } } : message));
+    },
+    close: () => socket.close(),
+  };
+  socket.on('message', (data) => transport.onmessage?.(JSON.parse(String(data))));
+  socket.on('error', () => socket.terminate());
+  socket.on('close', () => transport.onclose?.());
+  return transport;
 }
 
 /** Chromium names an unpacked extension by the hash of its path, in the letters a to p. */

@@ -13,7 +13,8 @@ import type { Device } from '../../platform/device.ts';
 import { findHoldup } from '../../ui/ad-state.ts';
 import { SendNow } from '../../ui/SendNow.tsx';
 import { counted, countryName, momentOf, sizeOf } from '../../ui/words.ts';
-import { HoldupBanner, Panel, Rows, Title } from '../parts.tsx';
+import { HoldupNote } from '../../ui/HoldupNote.tsx';
+import { Panel, Rows, Title } from '../parts.tsx';
 import { type ScreenProps, useLive } from '../state.ts';
 import { Ballot } from './Ballot.tsx';
 import { AdName, PICKED_BY, Terms } from './terms.tsx';
@@ -48,7 +49,7 @@ export function Activity({ device, act }: ScreenProps): JSX.Element | null {
       <Title text="Activity">
         What this device has counted, and every byte that has left it. Only you can see this page.
       </Title>
-      {holdup && <HoldupBanner {...holdup} act={act} />}
+      {holdup && <HoldupNote {...holdup} class="banner" />}
       <NextBallot log={log} />
       <Panel id="ballots" title="Ballots" hint="Every ballot has the same size, whatever it says.">
         <Rows

@@ -1,10 +1,8 @@
 // The page's corner: an ad, or the reason why there is none yet.
-import { CircleAlert, LoaderCircle } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { ask } from '../../platform/ask.ts';
 import { announceChange, onChange } from '../../platform/changes.ts';
-import type { Holdup } from '../../ui/ad-state.ts';
+import { HoldupNote } from '../../ui/HoldupNote.tsx';
 import { SendNow } from '../../ui/SendNow.tsx';
 import { AdCard } from './AdCard.tsx';
 import { type Slot, watchSlot } from './slot.ts';
@@ -29,28 +27,22 @@ export function Sponsored(): JSX.Element | null {
   function content(): ComponentChildren {
     if (farewell && consent === 'yes') {
       return (
-        <Note title={farewell}>
-          <a href="options.html#interests">Undo this in Interests</a>
-        </Note>
+        <Note title={farewell} text="The choice stays on this device.">
+<a href="options.html#interests">Undo it in Interests</a></Note>
       );
     }
     if (card) return <AdCard key={card.placement} {...{ device, card }} onDismiss={setFarewell} />;
-    if (holdup) return <HoldupNote {...holdup} />;
+    if (holdup) return <HoldupNote {...holdup} class="note" />;
     if (consent === 'unasked') {
       return (
-        <Note title="Ads that don’t track you">
-          <p>
-            This page can show one small ad, chosen on your device. Nothing is sent unless you
-            agree.
-          </p>
-          <div class="row">
+        <Note title="Ads that don’t track you" text="This page can show one small ad, chosen on your device. Nothing is sent unless you agree.">
             <a class="button" href="options.html">
               How it works
             </a>
             <button type="button" class="button" onClick={decline}>
               No, thanks
             </button>
-          </div>
+          
         </Note>
       );
     }
@@ -70,34 +62,14 @@ export function Sponsored(): JSX.Element | null {
   );
 }
 
-function Note(props: {
-  title: string;
-  icon?: JSX.Element;
-  children: ComponentChildren;
-}): JSX.Element {
+function Note(props: { title: string; text: string; children: ComponentChildren }): JSX.Element {
   return (
     <div class="note" role="status">
-      <h2>
-        {props.icon}
-        {props.title}
-      </h2>
-      {props.children}
+      <p>
+        <strong>{props.title}</strong>
+        {props.text}
+      </p>
+      <div class="row">{props.children}</div>
     </div>
-  );
-}
-
-function HoldupNote({ kind, title, detail }: Holdup): JSX.Element {
-  const icon =
-    kind === 'working' ? <LoaderCircle size={17} class="spin" /> : <CircleAlert size={17} />;
-  return (
-    <Note title={title} icon={icon}>
-      <p>{detail}</p>
-      {kind === 'stuck' && (
-        <button type="button" class="button" onClick={() => ask('fetchNow')}>
-          Try now
-        </button>
-      )}
-      {kind === 'permission' && <a href="options.html#activity">Allow it in Activity</a>}
-    </Note>
   );
 }
