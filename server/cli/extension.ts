@@ -69,7 +69,12 @@ async function build(options: Options): Promise<Written> {
 async function readPins(options: Options): Promise<Pins> {
   const pins = options.pins ? await packagedPins(options.pins) : await networkPins(options);
   const server = secureOrigin(options.server ?? pins.server);
-  return parse(Pins, { ...pins, name: options.name ?? pins.name, server }, 'the build', 'bad_config');
+  return parse(
+    Pins,
+    { ...pins, name: options.name ?? pins.name, server },
+    'the build',
+    'bad_config',
+  );
 }
 
 async function networkPins({ dir, server }: Options): Promise<Pins> {
@@ -124,6 +129,8 @@ function report({ build, packages, notice, source }: Written): void {
   console.log(`${notice} (publish it, and give the stores its address)`);
   console.log(`${source} (for Mozilla's reviewers)`);
   if (build.targeting === 'learned') {
-    console.log('\nThe Chrome Web Store forbids interest-based ads. For it, use --targeting contextual.');
+    console.log(
+      '\nThe Chrome Web Store forbids interest-based ads. For it, use --targeting contextual.',
+    );
   }
 }

@@ -1,10 +1,10 @@
 // The demo build pins nothing. It follows whichever demo is running on this machine.
 import browser from 'webextension-polyfill';
+import { ANONYMOUS } from '../../../client/background/request.ts';
 import { DemoNetwork } from '../../../protocol/network.ts';
 import { parseJson } from '../../../protocol/parse.ts';
 import { ROUTES } from '../../../protocol/routes.ts';
 import { DEMO_KEY, type DemoLink, type Device, openDevice } from '../platform/device.ts';
-import { ANONYMOUS } from '../../../client/background/request.ts';
 import { learnPast } from './history.ts';
 
 const TIMEOUT_MS = 10_000;

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { realpathSync } from 'node:fs';
 import { once } from 'node:events';
-import { chromium, type ConnectOverCDPTransport, type Page } from '@playwright/test';
+import { realpathSync } from 'node:fs';
+import { type ConnectOverCDPTransport, chromium, type Page } from '@playwright/test';
 import WebSocket from 'ws';
 import { browserPath } from '../../../scripts/lib/browsers.mjs';
 import { type Driver, type LaunchOptions, type RawTab, startProcess } from './driver.ts';
@@ -70,7 +70,9 @@ async function withRealFocus(address: string): Promise<ConnectOverCDPTransport> 
   const transport: ConnectOverCDPTransport = {
     send(message: { method?: string }) {
       const fakesFocus = message.method === 'Emulation.setFocusEmulationEnabled';
-      socket.send(JSON.stringify(fakesFocus ? { ...message, params: { enabled: false } } : message));
+      socket.send(
+        JSON.stringify(fakesFocus ? { ...message, params: { enabled: false } } : message),
+      );
     },
     close: () => socket.close(),
   };

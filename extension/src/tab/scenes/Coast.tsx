@@ -37,7 +37,12 @@ export function Coast({ random }: SceneProps): JSX.Element {
         colours={water}
       />
       <path d={waves} opacity="0.14" style={{ fill: 'var(--horizon)' }} />
-      <Shaded d={glitter} from={HORIZON} to={HEIGHT + 40} colours={['var(--sun)', mix('var(--sun)', 'transparent', 0.95)]} />
+      <Shaded
+        d={glitter}
+        from={HORIZON}
+        to={HEIGHT + 40}
+        colours={['var(--sun)', mix('var(--sun)', 'transparent', 0.95)]}
+      />
       {HEADLANDS.map(({ side, tip, shore, height }, index) => {
         const profile = [1, 0.9, 0.55, 0.42, 0].map((share, knot): Point => {
           return [side + ((tip - side) * knot) / 4, shore - height * share * random(0.85, 1.1)];

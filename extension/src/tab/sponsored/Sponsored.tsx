@@ -28,21 +28,24 @@ export function Sponsored(): JSX.Element | null {
     if (farewell && consent === 'yes') {
       return (
         <Note title={farewell} text="The choice stays on this device.">
-<a href="options.html#interests">Undo it in Interests</a></Note>
+          <a href="options.html#interests">Undo it in Interests</a>
+        </Note>
       );
     }
     if (card) return <AdCard key={card.placement} {...{ device, card }} onDismiss={setFarewell} />;
     if (holdup) return <HoldupNote {...holdup} class="note" />;
     if (consent === 'unasked') {
       return (
-        <Note title="Ads that don’t track you" text="This page can show one small ad, chosen on your device. Nothing is sent unless you agree.">
-            <a class="button" href="options.html">
-              How it works
-            </a>
-            <button type="button" class="button" onClick={decline}>
-              No, thanks
-            </button>
-          
+        <Note
+          title="Ads that don’t track you"
+          text="This page can show one small ad, chosen on your device. Nothing is sent unless you agree."
+        >
+          <a class="button" href="options.html">
+            How it works
+          </a>
+          <button type="button" class="button" onClick={decline}>
+            No, thanks
+          </button>
         </Note>
       );
     }
