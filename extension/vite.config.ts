@@ -1,4 +1,4 @@
-// Compiles the extension once, for both browsers. server/extension/ makes packages of the result.
+// Compiles the extension once, for both browsers. server/packaging/ makes packages of the result.
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 

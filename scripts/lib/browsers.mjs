@@ -1,6 +1,7 @@
 // Finds a Chromium and a Firefox for the browser tests, installing them where that is allowed.
 import { existsSync } from 'node:fs';
-import { findOnPath, output, run, SetupError, step } from './run.mjs';
+import { installPackages } from './packages.mjs';
+import { findOnPath, SetupError } from './run.mjs';
 
 /** Google's own Chrome ignores `--load-extension`, so it is not listed. */
 const BROWSERS = {
@@ -49,35 +50,6 @@ export function browserPath(name) {
 export function ensureBrowsers() {
   const names = /** @type {BrowserName[]} */ (Object.keys(BROWSERS));
   const missing = names.filter((name) => !findBrowser(name));
-  if (missing.length > 0) install(missing);
+  if (missing.length > 0) installPackages(missing.map((name) => BROWSERS[name].packages));
   names.forEach(browserPath);
-}
-
-/**
- * Does nothing unless this user may install packages without a password.
- * @param {BrowserName[]} names
- * @returns {void}
- */
-function install(names) {
-  const manager = /** @type {const} */ (['apt-get', 'dnf']).find((name) => findOnPath([name]));
-  const isRoot = process.getuid?.() === 0;
-  if (!manager || (!isRoot && output('sudo', ['-n', 'true']) === null)) return;
-
-  /** @type {(args: string[]) => void} */
-  const manage = (args) => {
-    const command = ['DEBIAN_FRONTEND=noninteractive', manager, ...args];
-    if (isRoot) run('env', command);
-    else run('sudo', ['-n', 'env', ...command]);
-  };
-  const packages = names.map((name) => BROWSERS[name].packages[manager]);
-  try {
-    step(`Installing ${packages.join(' and ')} with ${manager}`, () => {
-      if (manager === 'apt-get') manage(['update']);
-      manage(['install', '-y', ...packages]);
-    });
-  } catch (error) {
-    // The caller goes on to say what is still missing, and how to supply it.
-    if (!(error instanceof SetupError)) throw error;
-    console.error(error.message);
-  }
 }

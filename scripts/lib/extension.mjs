@@ -4,5 +4,5 @@ import { run, runTool } from './run.mjs';
 /** @returns {void} */
 export function buildExtension() {
   runTool('vite', ['build', '--config', 'extension/vite.config.ts']);
-  run(process.execPath, ['dist/server/extension/build-demo.js']);
+  run(process.execPath, ['dist/server/packaging/build-demo.js']);
 }

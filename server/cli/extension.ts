@@ -6,8 +6,8 @@ import { ExtensionBuild, TargetingMode } from '../../protocol/extension.ts';
 import { Pins } from '../../protocol/network.ts';
 import { parse, parseJson } from '../../protocol/parse.ts';
 import { configPath, readConfig } from '../config.ts';
-import { packageVersion } from '../extension/paths.ts';
-import { type Written, writeRelease } from '../extension/release.ts';
+import { packageVersion } from '../packaging/paths.ts';
+import { type Written, writeRelease } from '../packaging/release.ts';
 import { pinsOf } from '../pins.ts';
 import { dirOption, jsonOption } from './options.ts';
 

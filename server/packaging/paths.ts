@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 
-/** This file runs from dist/server/extension/. */
+/** This file runs from dist/server/packaging/. */
 const fromPackage = (path: string): string =>
   fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 
