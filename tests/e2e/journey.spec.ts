@@ -33,8 +33,7 @@ test('an ad goes from PIR through a view and a click to exactly those counts in 
   await first.text('.holdup', 'Getting your first ads');
   await install.idle();
 
-  await test.step('the timer fetches by PIR, and the waiting tab shows the ad that fits', async () => {
-    await person.skip(BETWEEN_ADS_MS);
+  await test.step('after the PIR fetch, the waiting tab shows the ad that fits', async () => {
     await install.ask('fetchNow');
     await first.text('.card', ADS.coffee.headline);
     expect(await first.texts('.card .label, .card .advertiser, .card .domain')).toEqual([
@@ -64,8 +63,9 @@ test('an ad goes from PIR through a view and a click to exactly those counts in 
   await test.step('one ballot leaves, and the trustees open it', async () => {
     await activity.click('.send-now button');
     await activity.text('.send-now', 'The server has signed a receipt');
+    // The reason is one flag for each ad in a ballot, however many views it has.
     expect(await person.report()).toEqual({
-      coffee: { views: 2, firstViews: 1, clicks: 1, firstClicks: 1, byInterest: 2 },
+      coffee: { views: 2, firstViews: 1, clicks: 1, firstClicks: 1, byInterest: 1 },
     });
     await activity.click('.send-now button');
     await activity.text('.send-now', 'Today’s ballot has already left');

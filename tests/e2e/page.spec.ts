@@ -165,7 +165,7 @@ test('Settings pause ads, refuse a bad file, carry choices to a fresh install, a
   expect(await person.peek()).toBe(ADS.coffee.headline);
 });
 
-test('axe finds no serious fault on any screen, light or dark', async ({ person, install }) => {
+test('axe finds no serious fault on any screen, light or dark', async ({ person: _, install }) => {
   const faults: string[] = [];
   async function check(screen: string, tab: Tab) {
     await tab.raw.bringToFront();

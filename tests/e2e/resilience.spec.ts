@@ -1,7 +1,8 @@
 // Time passes, the server goes away, the browser dies and the store is damaged.
 import { OUTBOX, PAD, PAD_SLICES, SCHEDULE } from '../../client/store/network.ts';
 import { ROUTES } from '../../protocol/routes.ts';
-import { DAY_MS, HOUR_MS } from '../../protocol/time.ts';
+import { DAY_MS, dayOf, HOUR_MS } from '../../protocol/time.ts';
+import { epochOnDay } from '../../server/store/manifests.ts';
 import { ADS } from './support/catalog.ts';
 import { expect, SERVER, test } from './support/fixtures.ts';
 import type { Install } from './support/install.ts';
@@ -123,6 +124,12 @@ test('an unchanged catalog keeps ads going for five days; three days without the
   install,
   network,
 }) => {
+  // A new epoch would bring a new catalog.
+  const today = dayOf(network.now());
+  const left = ((await epochOnDay(network.context.store, today))?.manifest.lastDay ?? 0) - today;
+  if (left < 9) network.setTime(network.now() + (left + 1) * DAY_MS);
+  await network.settle();
+
   await person.start(['food']);
   const catalogs = () =>
     install

@@ -5,7 +5,7 @@ import sharp from 'sharp';
 import { toCsv } from '../../../host/csv.ts';
 
 /** The advertisers' site. Only the tests' proxy answers for it. */
-export const SHOP = 'http://127.0.0.1:8471';
+export const SHOP = 'http://127.0.0.1:8400';
 
 export const ADS = {
   coffee: {
