@@ -11,6 +11,7 @@ import {
   type Release,
 } from './manifest.ts';
 import { privacyNotice } from './notice.ts';
+import { HOST_FILES } from './paths.ts';
 
 const DEFAULT_ICON = 'icon.svg';
 
@@ -28,7 +29,8 @@ export async function assemble(
   icon = compiled.get(DEFAULT_ICON),
 ): Promise<Files> {
   const files = new Map(compiled);
-  for (const path of [DEFAULT_ICON, ...LEFT_OUT[browser]]) files.delete(path);
+  const unused = release.build.targeting === 'contextual' ? HOST_FILES : [];
+  for (const path of [DEFAULT_ICON, ...LEFT_OUT[browser], ...unused]) files.delete(path);
   files.set('manifest.json', json(extensionManifest(browser, release)));
   files.set('network.json', json(release.build));
   files.set('privacy.html', toUtf8(privacyNotice(release.build)));

@@ -6,10 +6,10 @@ import { assemble } from './assemble.ts';
 import { readTree, writeTree, zip } from './files.ts';
 import { BROWSERS, type Release } from './manifest.ts';
 import {
-  COMPILED_DIR,
   EXTENSION_DIR,
   PACKAGE_DIR,
   packageVersion,
+  readCompiled,
   SOURCE_ARCHIVE,
 } from './paths.ts';
 
@@ -29,7 +29,7 @@ const release: Release = {
   version: await packageVersion(),
   geckoId: 'demo@blindtab.invalid',
 };
-const compiled = await readTree(COMPILED_DIR);
+const compiled = await readCompiled();
 for (const browser of BROWSERS) {
   await writeTree(join(EXTENSION_DIR, browser), await assemble(compiled, browser, release));
 }

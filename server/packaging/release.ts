@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { Refusal } from '../../protocol/errors.ts';
 import type { ExtensionBuild } from '../../protocol/extension.ts';
 import { assemble } from './assemble.ts';
-import { readTree, writeTree, zip } from './files.ts';
+import { writeTree, zip } from './files.ts';
 import { BROWSERS, type BrowserName, type Release } from './manifest.ts';
 import { privacyNotice } from './notice.ts';
-import { COMPILED_DIR, SOURCE_ARCHIVE } from './paths.ts';
+import { readCompiled, SOURCE_ARCHIVE } from './paths.ts';
 
 export interface Written {
   build: ExtensionBuild;
@@ -23,7 +23,7 @@ export async function writeRelease(
   icon?: Uint8Array,
 ): Promise<Written> {
   const { build, version } = release;
-  const compiled = await readTree(COMPILED_DIR).catch(() => {
+  const compiled = await readCompiled().catch(() => {
     throw new Refusal('not_found', 'the extension is not compiled; run `npm run build`');
   });
   const assembled = await Promise.all(

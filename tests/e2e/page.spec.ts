@@ -154,7 +154,7 @@ test('Settings pause ads, refuse a bad file, carry choices to a fresh install, a
   await settings.click('#confirm');
   await settings.gone('#turn-off');
   await expect.poll(() => install.control.evaluate(() => chrome.alarms.getAll())).toEqual([]);
-  expect(JSON.stringify(await install.stored())).not.toMatch(/food|queue|creative|secret/);
+  expect(JSON.stringify(await install.stored())).not.toMatch(/food|queue|creative|views|ballots/);
 
   await person.start([]);
   expect(await person.peek()).toBeNull();
