@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { CsvError, type Options, parse } from 'csv-parse/sync';
 import { Refusal } from '../protocol/errors.ts';
-import type { Sheet, TableRow } from './table.ts';
+import type { Sheet, TableRow } from './table-sheet.ts';
 
 const SEPARATORS = [',', '\t', ';', '|'];
 const HEAD_CHARACTERS = 2 ** 17;

@@ -3,7 +3,11 @@
 import { gunzipSync } from 'node:zlib';
 import { Refusal } from '../protocol/errors.ts';
 import { readInputFile } from './files.ts';
+import { MAX_COLUMNS, type Sheet, type TableRow } from './table-sheet.ts';
 import { textSheets } from './table-text.ts';
+import { workbookSheets } from './table-xlsx.ts';
+
+export type { TableRow };
 
 export interface TableOptions {
   /** Names the file in messages. */
@@ -17,32 +21,17 @@ export interface TableOptions {
   maxRows: number;
 }
 
-export interface TableRow {
-  /** As a spreadsheet shows it, from 1. */
-  row: number;
-  /** Trimmed. There may be fewer than the header has, or more if the row is faulty. */
-  cells: string[];
-}
-
 export interface Table {
   header: string[];
   headerRow: number;
-  /** Without empty rows and repeats of the header. */
+  /** With trimmed cells, and without empty rows and repeats of the header. */
   rows: TableRow[];
   /** Null for a workbook. */
   separator: string | null;
+  /** Whether another sheet of the workbook has such a header too. It is not read. */
+  hasOtherSheets: boolean;
 }
 
-/** One way to read a file: a sheet of a workbook, or text split at one separator. */
-export interface Sheet {
-  separator: string | null;
-  /** The first rows, to look for a header in. */
-  head(count: number): TableRow[];
-  /** Calls `take` on every row. `width` is the usual number of cells. */
-  each(width: number, take: (row: TableRow) => void): void;
-}
-
-export const MAX_COLUMNS = 1024;
 const HEADER_WITHIN = 50;
 
 /** A header without its letter case, spaces and punctuation: `Ad_ID` and `ad id` are `adid`. */
@@ -62,7 +51,7 @@ export async function readTableFile(
 
 export function readTable(bytes: Uint8Array, options: TableOptions): Table {
   const { name, maxRows } = options;
-  const { sheet, header } = findHeader(sheetsOf(bytes, options), options);
+  const { sheet, header, hasOtherSheets } = findHeader(sheetsOf(bytes, options), options);
   const names = trimmed(header.cells);
   if (names.length > MAX_COLUMNS) {
     throw new Refusal('too_large', `${name} has over ${MAX_COLUMNS} columns`);
@@ -78,7 +67,7 @@ export function readTable(bytes: Uint8Array, options: TableOptions): Table {
       throw new Refusal('too_large', `${name} has over ${maxRows} rows; split it`);
     }
   });
-  return { header: names, headerRow: header.row, rows, separator: sheet.separator };
+  return { header: names, headerRow: header.row, rows, separator: sheet.separator, hasOtherSheets };
 }
 
 function sheetsOf(file: Uint8Array, { name, maxBytes }: TableOptions): Sheet[] {
@@ -92,7 +81,8 @@ function sheetsOf(file: Uint8Array, { name, maxBytes }: TableOptions): Sheet[] {
       `${name} is an old or password-protected workbook; save it as .xlsx or CSV`,
     );
   }
-  return textSheets(bytes, name);
+  const isZip = bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] === 3;
+  return isZip ? workbookSheets(bytes, name, maxBytes) : textSheets(bytes, name);
 }
 
 function gunzip(bytes: Uint8Array, name: string, maxBytes: number): Uint8Array {
@@ -108,7 +98,8 @@ function gunzip(bytes: Uint8Array, name: string, maxBytes: number): Uint8Array {
 function findHeader(
   sheets: Sheet[],
   { name, isColumn, expected }: TableOptions,
-): { sheet: Sheet; header: TableRow } {
+): { sheet: Sheet; header: TableRow; hasOtherSheets: boolean } {
+  const withHeader = new Set<Sheet>();
   let best: { sheet: Sheet; header: TableRow; known: number } | null = null;
   let empty = true;
   for (const sheet of sheets) {
@@ -116,10 +107,11 @@ function findHeader(
       const keys = new Set(header.cells.slice(0, MAX_COLUMNS).map(columnKey));
       const known = [...keys].filter(isColumn).length;
       if (known > (best?.known ?? 0)) best = { sheet, header, known };
+      if (known > 1 && sheet.separator === null) withHeader.add(sheet);
       empty &&= header.cells.every((cell) => cell.trim() === '');
     }
   }
-  if (best) return best;
+  if (best) return { ...best, hasOtherSheets: withHeader.size > 1 };
   throw new Refusal(
     'bad_request',
     empty

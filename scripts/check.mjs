@@ -16,7 +16,8 @@ const stages = {
     cargo(['clippy', '--locked', '--workspace', '--all-targets', '--', '-D', 'warnings'], shown);
   },
   types() {
-    for (const project of ['scripts', 'extension']) runTool('tsc', ['--project', project], shown);
+    for (const project of ['scripts', 'web', 'extension'])
+      runTool('tsc', ['--project', project], shown);
   },
   rust() {
     const notTested = ['blindtab-node', 'blindtab-wasm', 'xtask'];

@@ -2,6 +2,7 @@
 import type { Router } from 'express';
 import { answerProblems, createApp, type Listening, listen } from '../host/http.ts';
 import { admissionRoutes } from './admission/routes.ts';
+import { apiRoutes } from './api/routes.ts';
 import { ballotRoutes } from './ballots/routes.ts';
 import { catalogRoutes } from './catalog/routes.ts';
 import type { Context } from './context.ts';
@@ -11,6 +12,7 @@ import { loadGeoip } from './geoip.ts';
 import { requireAdmin } from './http/admin.ts';
 import { healthRoutes } from './http/health.ts';
 import { serviceRoutes } from './http/service.ts';
+import { webRoutes } from './http/web.ts';
 import { JOBS } from './jobs/all.ts';
 import { startRunner } from './jobs/runner.ts';
 import { tallyRoutes } from './tally/routes.ts';
@@ -22,6 +24,8 @@ const ROUTERS: readonly ((context: Context, runJobs: () => Promise<void>) => Rou
   admissionRoutes,
   ballotRoutes,
   deliveryRoutes,
+  apiRoutes,
+  webRoutes,
   tallyRoutes,
 ];
 

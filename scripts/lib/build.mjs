@@ -33,4 +33,7 @@ export function build() {
     if (existsSync(cli)) chmodSync(cli, 0o755);
   });
   step('Building the extension', buildExtension);
+  step('Building the web pages', () =>
+    runTool('vite', ['build', '--config', 'web/vite.config.ts']),
+  );
 }

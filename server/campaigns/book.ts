@@ -1,4 +1,5 @@
 // All that the store holds of some advertisers' campaigns, read at one time.
+import { Refusal } from '../../protocol/errors.ts';
 import { groupBy } from '../catalog/order.ts';
 import { type Ad, listAds } from '../store/ads.ts';
 import { type Advertiser, listAdvertisers, type Scope } from '../store/advertisers.ts';
@@ -34,6 +35,19 @@ export async function loadBook(store: Store, scope: Scope = null): Promise<Book>
   const campaigns = byId(rows.campaigns.filter(({ advertiser }) => advertisers.has(advertiser)));
   const ads = rows.ads.filter(({ campaign }) => campaigns.has(campaign));
   return { advertisers, campaigns, ads, balances: await loadBalances(store) };
+}
+
+/** Someone else's campaign gets the same answer as one that does not exist. */
+export function requireCampaign(book: Book, id: string): Campaign {
+  const campaign = book.campaigns.get(id);
+  if (!campaign) throw new Refusal('not_found', `there is no campaign ${id}`);
+  return campaign;
+}
+
+export function requireAd(book: Book, id: string): Ad {
+  const ad = book.ads.find((one) => one.id === id);
+  if (!ad) throw new Refusal('not_found', `there is no ad ${id}`);
+  return ad;
 }
 
 /** Each campaign with its ads. */

@@ -1,4 +1,5 @@
 // Stored ads and campaigns written back as a file's cells: for diffs, forms and exports.
+import { toCsv } from '../../host/csv.ts';
 import { type Cells, type Change, FIELDS } from '../../protocol/campaign-file.ts';
 import { decimalOf } from '../../protocol/money.ts';
 import { dateOf } from '../../protocol/time.ts';
@@ -51,4 +52,14 @@ export function changedFields(before: Cells, after: Cells): Change['fields'] {
     from: before[field] ?? '',
     to: after[field] ?? '',
   })).filter(({ from, to }) => from !== to);
+}
+
+/** A file that changes nothing when it is imported again. */
+export function campaignFileOf(campaigns: { campaign: Campaign; ads: Ad[] }[]): string {
+  const rows = campaigns.flatMap(({ campaign, ads }) =>
+    ads.map(
+      (ad): Cells => ({ ...campaignCells(campaign), ...adCells(ad), campaign: campaign.name }),
+    ),
+  );
+  return toCsv([FIELDS, ...rows.map((cells) => FIELDS.map((field) => cells[field] ?? ''))]);
 }

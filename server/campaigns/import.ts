@@ -3,6 +3,7 @@ import { realpath } from 'node:fs/promises';
 import { basename, dirname, resolve, sep } from 'node:path';
 import { readInputFile } from '../../host/files.ts';
 import {
+  type Cells,
   describeFinding,
   type FileFormat,
   type Finding,
@@ -18,7 +19,12 @@ import { COMMAND_LINE } from '../store/audit.ts';
 import { applyPlan } from './apply.ts';
 import { type Book, emptyBook, loadBook } from './book.ts';
 import { BadCell, Findings, quote, WHOLE_FILE } from './file/draft.ts';
-import { type CampaignFile, type NetworkConventions, readCampaignFile } from './file/read.ts';
+import {
+  type CampaignFile,
+  type NetworkConventions,
+  readCampaignFile,
+  readTyped,
+} from './file/read.ts';
 import { type Plan, type Planning, planEdits } from './plan.ts';
 import { topicReader } from './topics.ts';
 
@@ -39,7 +45,7 @@ export interface Checked {
 }
 
 /** Without a context, the file is judged as by a new network with the default settings. */
-export async function planningFor(
+async function planningFor(
   context: Context | null,
   { advertiser, byOperator, imageFile }: Submitter,
 ): Promise<Planning & NetworkConventions> {
@@ -83,6 +89,25 @@ export async function checkFile(
   const inOrder = (list: Finding[]): Finding[] => list.sort((a, b) => (a.row ?? 0) - (b.row ?? 0));
   const [errors, warnings] = [inOrder(findings.errors), inOrder(findings.warnings)];
   return { format: read.format ?? null, book: planning.book, plan, errors, warnings };
+}
+
+/** Checks one ad, or with `campaignOnly` one campaign, that was typed into a form. */
+export async function checkTyped(
+  context: Context,
+  { cells, campaignOnly }: { cells: Cells; campaignOnly?: boolean },
+  submitter: Submitter,
+): Promise<Checked> {
+  const planning = await planningFor(context, submitter);
+  const findings = new Findings();
+  const edits = readTyped(cells, planning, findings).map((edit) => ({ ...edit, campaignOnly }));
+  const plan = await planEdits(edits, planning, findings);
+  return {
+    format: null,
+    book: planning.book,
+    plan,
+    errors: findings.errors,
+    warnings: findings.warnings,
+  };
 }
 
 export interface PathOptions extends Pick<CampaignFile, 'dates' | 'defaults'> {

@@ -1,6 +1,7 @@
 // Gathers edits into advertisers and campaigns, and settles each campaign's budget and status.
 import type { Change } from '../../protocol/campaign-file.ts';
 import { decimalOf } from '../../protocol/money.ts';
+import { groupBy } from '../catalog/order.ts';
 import type { Advertiser } from '../store/advertisers.ts';
 import { type Campaign, isHouse } from '../store/campaigns.ts';
 import { nameKey, newId } from '../store/ids.ts';
@@ -32,13 +33,19 @@ export function planCampaigns(
   );
   const plans = new Map<string, CampaignPlan>();
 
+  const owners = groupBy(book.campaigns.values(), ({ name }) => nameKey(name));
+
   for (const edit of edits) {
     const { campaign: name, advertiser: business } = edit.values;
     if (!name) {
       findings.error(placeOf(edit, 'campaign'), 'is missing; name the campaign of this ad');
       continue;
     }
-    const account = business ?? networkName;
+    // A row that names no advertiser belongs to the only campaign of that name, if there is one.
+    const [namesake, another] = owners.get(nameKey(name)) ?? [];
+    const known =
+      namesake && !another ? book.advertisers.get(namesake.advertiser)?.name : undefined;
+    const account = edit.account ?? business ?? known ?? networkName;
     const advertiser = owner ??
       advertisers.get(nameKey(account)) ?? { id: newId(), name: account, revision: 0 };
     if (!owner) advertisers.set(nameKey(account), advertiser);
@@ -103,7 +110,10 @@ function settle(plan: CampaignPlan, { book, byOperator }: Planning, findings: Fi
       'this is a campaign of house ads; put paid ads in another',
     );
   }
-  after.status = edits.find((edit) => edit.campaignOnly)?.values.status ?? after.status;
+  const statuses = edits.map((edit) =>
+    edit.campaignOnly ? edit.values.status : edit.campaignStatus,
+  );
+  after.status = statuses.find(Boolean) ?? after.status;
 
   const fields = changedFields(
     before ? campaignCells(before) : { status: 'active' },

@@ -1,4 +1,5 @@
 // Works out what edits would change, and everything wrong with them, without touching the store.
+import { setImmediate } from 'node:timers/promises';
 import { sha256 } from '#core/node.js';
 import { toHex } from '../../protocol/bytes.ts';
 import type { Change } from '../../protocol/campaign-file.ts';
@@ -18,6 +19,7 @@ import { BadCell, type Findings, placeOf, quote } from './file/draft.ts';
 import type { Edit } from './file/values.ts';
 import { blankContent, mergeContent } from './merge.ts';
 import { type CampaignPlan, planCampaigns } from './plan-campaigns.ts';
+import { stampOf } from './serving.ts';
 
 export interface Planning extends CreativeSources {
   book: Book;
@@ -63,12 +65,16 @@ export async function planEdits(
     const name = [...campaign.advertiser.name].slice(0, TEXT_LIMITS.advertiser).join('');
     const blank = blankContent(name, usualPrice);
     for (const edit of campaign.edits.filter(({ campaignOnly }) => !campaignOnly)) {
+      // A server must go on taking ballots during a large import.
+      if (planned.size % 1024 === 1023) await setImmediate();
       const key = edit.values.ad_id ?? defaultKey(campaign, edit);
       const name = `${campaign.advertiser.id} ${key}`;
       const twin = planned.get(name)?.edit;
       const before = stored.get(name);
       if (twin) {
         noteRepeat(edit, twin, findings);
+      } else if (!before && edit.values.status === 'ended') {
+        findings.warn(placeOf(edit, 'status'), 'the ad has ended, and is skipped');
       } else if (before && before.campaign !== campaign.after.id) {
         const other = planning.book.campaigns.get(before.campaign)?.name ?? '';
         findings.error(
@@ -175,7 +181,8 @@ async function finishAd(
   const { key, content, campaign, before } = ad;
   try {
     const { image, hash, length } = await maker.make(content.text, edit.values.image, before);
-    const reviewed = before?.creative === hash ? before : null;
+    const reviewed =
+      before && stampOf(before) === stampOf({ creative: hash, content }) ? before : null;
     return {
       id: before?.id ?? newId(),
       advertiser: campaign.advertiser.id,
@@ -219,6 +226,6 @@ function changeOf(
     campaign: campaign.after.name,
     headline: text.headline,
     fields,
-    needsReview: before?.creative !== after.creative,
+    needsReview: !before || stampOf(before) !== stampOf(after),
   };
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { printJson } from '../../host/process.ts';
+import { printable } from '../../host/terminal.ts';
 import { type Cells, DateOrder, describeFinding, FIELDS } from '../../protocol/campaign-file.ts';
 import { asRefusal, Refusal } from '../../protocol/errors.ts';
 import { UNIT } from '../../protocol/money.ts';
@@ -124,8 +125,9 @@ function print(
     });
     printJson({ format, ads, errors, warnings, changes: changesOf(plan) });
   } else {
-    for (const warning of warnings) console.error(`warning: ${describeFinding(path, warning)}`);
-    for (const error of errors) console.error(`error: ${describeFinding(path, error)}`);
+    for (const warning of warnings)
+      console.error(printable(`warning: ${describeFinding(path, warning)}`));
+    for (const error of errors) console.error(printable(`error: ${describeFinding(path, error)}`));
     const updates =
       errors.length > 0 ? [] : changesOf(plan).filter(({ action }) => action === 'update');
     for (const { campaign, headline, fields } of updates) {

@@ -1,5 +1,6 @@
 import { closingJob } from '../ballots/closing.ts';
 import { foldJob } from '../ballots/fold.ts';
+import { billJob } from '../billing/bill.ts';
 import { paceJob } from '../billing/pace.ts';
 import { publishJob } from '../catalog/publish.ts';
 import { epochsJob } from '../epochs/job.ts';
@@ -16,5 +17,6 @@ export const JOBS: readonly Job[] = [
   spoiltJob,
   closingJob,
   tallyJob,
+  billJob,
   pruneJob,
 ];

@@ -2,6 +2,7 @@
 import type { Targeting } from '../../protocol/catalog.ts';
 import type { CreativeText } from '../../protocol/creative.ts';
 import type { Price } from '../../protocol/money.ts';
+import type { Scope } from './advertisers.ts';
 import type { Status } from './campaigns.ts';
 import { inChunks } from './chunks.ts';
 import type { Store } from './open.ts';
@@ -100,6 +101,21 @@ export async function loadCreatives(
     for (const { hash, bytes } of rows) byHash.set(hash, bytes);
   }
   return byHash;
+}
+
+export async function creativeOfAd(
+  store: Store,
+  id: string,
+  scope: Scope,
+): Promise<Uint8Array | undefined> {
+  const row = await store
+    .selectFrom('ads')
+    .innerJoin('creatives', 'creatives.hash', 'ads.creative')
+    .select('bytes')
+    .where('id', '=', id)
+    .$if(scope !== null, (query) => query.where('advertiser', '=', scope))
+    .executeTakeFirst();
+  return row?.bytes;
 }
 
 /** Deletes those of these creatives that no ad has any more. */

@@ -10,6 +10,7 @@ import type { CatalogTables } from './catalogs.ts';
 import type { ChargeTables } from './charges.ts';
 import type { DeviceTables } from './devices.ts';
 import type { FileTables } from './files.ts';
+import type { InvoiceTables } from './invoices.ts';
 import type { ManifestTables } from './manifests.ts';
 import type { NoiseTables } from './noise.ts';
 import type { PlanTables } from './plans.ts';
@@ -20,6 +21,7 @@ import type { SpentTables } from './spent.ts';
 import type { TaxonomyTables } from './taxonomy.ts';
 import type { TokenTables } from './tokens.ts';
 import type { TrusteeTables } from './trustees.ts';
+import type { UserTables } from './users.ts';
 
 export type Tables = FileTables &
   AdTables &
@@ -29,6 +31,8 @@ export type Tables = FileTables &
   CampaignTables &
   ChargeTables &
   RateTables &
+  InvoiceTables &
+  UserTables &
   ManifestTables &
   PlanTables &
   TrusteeTables &

@@ -1,11 +1,14 @@
 // What every format is first turned into: our fields as text, each with the cell it came from.
 import { type Field, type Finding, IMPORT_LIMITS } from '../../../protocol/campaign-file.ts';
+import type { Status } from '../../store/campaigns.ts';
 
 export interface Cell {
   text: string;
   /** Null for a value given beside the file. */
   row: number | null;
   column: string;
+  /** The other items of a list that the file spreads over several rows. */
+  more?: Cell[];
 }
 
 /** One ad, or with `campaignOnly` a row that sets just a campaign's budget or status. */
@@ -13,6 +16,9 @@ export interface Draft {
   row: number | null;
   cells: Partial<Record<Field, Cell>>;
   campaignOnly?: boolean;
+  campaignStatus?: Status;
+  /** The advertiser of its campaign, where that can differ from its own `advertiser` cell. */
+  account?: string;
 }
 
 /** A cell that cannot be taken. The message gives the cause, then the fix. */

@@ -11,6 +11,8 @@ import { decimalMarkOf } from './amounts.ts';
 import { dateOrderOf } from './dates.ts';
 import { type Draft, type Findings, WHOLE_FILE } from './draft.ts';
 import { ETHICALADS_COLUMNS, flatDrafts, OUR_COLUMNS } from './flat.ts';
+import { GOOGLE_SIGNS, googleDrafts } from './google.ts';
+import { isMicrosoftBulk, microsoftDrafts } from './microsoft.ts';
 import { CampaignSheet } from './sheet.ts';
 import { type Conventions, type Edit, readValues } from './values.ts';
 
@@ -28,7 +30,18 @@ export interface CampaignFile {
 /** What the network adds to the meaning of cells. */
 export type NetworkConventions = Pick<Conventions, 'currency' | 'topic'>;
 
-const KNOWN_COLUMNS = new Set(Object.values(ETHICALADS_COLUMNS).flat().map(columnKey));
+const KNOWN_COLUMNS = new Set(
+  [...Object.values(ETHICALADS_COLUMNS).flat(), ...GOOGLE_SIGNS, 'Type', 'Parent Id'].map(
+    columnKey,
+  ),
+);
+
+const READERS: Record<FileFormat, (sheet: CampaignSheet, findings: Findings) => Draft[]> = {
+  blindtab: (sheet) => flatDrafts(sheet, OUR_COLUMNS),
+  ethicalads: (sheet) => flatDrafts(sheet, ETHICALADS_COLUMNS),
+  google: googleDrafts,
+  microsoft: microsoftDrafts,
+};
 
 export function readCampaignFile(
   file: CampaignFile,
@@ -45,7 +58,12 @@ export function readCampaignFile(
   correct(table, file.corrections ?? []);
   const sheet = new CampaignSheet(table, findings);
   const format = formatOf(sheet);
-  const drafts = flatDrafts(sheet, format === 'ethicalads' ? ETHICALADS_COLUMNS : OUR_COLUMNS);
+  const drafts = READERS[format](sheet, findings);
+  if (table.hasOtherSheets)
+    findings.error(
+      WHOLE_FILE,
+      'more than one sheet holds ads; put them on one, or hide the others',
+    );
   sheet.warnOfIgnoredColumns();
   if (drafts.length === 0 && findings.errors.length === 0) {
     findings.error(WHOLE_FILE, 'the file has no ads; add a row with a headline and a url');
@@ -69,18 +87,14 @@ export function readCampaignFile(
     const text = file.name.replace(/^.*[\\/]|\.[^\\/]*$/g, '');
     defaults.campaign ??= { text, row: null, column: 'campaign' };
   }
-  for (const draft of drafts) draft.cells = { ...defaults, ...draft.cells };
+  for (const draft of drafts) draft.cells = withDefaults(draft.cells, defaults);
   return { format, edits: readValues(drafts, conventions, findings) };
 }
 
 /** Reads one ad or campaign that was typed into a form, or sent through the API. */
-export function readTyped(
-  cells: Cells,
-  network: NetworkConventions,
-  findings: Findings,
-): Edit | undefined {
-  const conventions = { ...network, dates: null, priceMark: '.', budgetMark: '.' } as const;
-  return readValues([draftOf(cells)], conventions, findings)[0];
+export function readTyped(cells: Cells, network: NetworkConventions, findings: Findings): Edit[] {
+  const conventions = { ...network, dates: null, priceMark: null, budgetMark: null } as const;
+  return readValues([draftOf(cells)], conventions, findings);
 }
 
 function draftOf(cells: Cells): Draft {
@@ -90,13 +104,20 @@ function draftOf(cells: Cells): Draft {
   return { row: null, cells: Object.fromEntries(filled) };
 }
 
+/** A row's own price of either kind rules out a default price. */
+function withDefaults(cells: Draft['cells'], defaults: Draft['cells']): Draft['cells'] {
+  const { cpm: _cpm, cpc: _cpc, ...unpriced } = defaults;
+  return { ...((cells.cpm ?? cells.cpc) ? unpriced : defaults), ...cells };
+}
+
 function dotted(texts: Set<string>): boolean {
   return [...texts].some((text) => text.includes('.'));
 }
 
 function formatOf(sheet: CampaignSheet): FileFormat {
   if (sheet.has('Link URL') && (sheet.has('Live') || sheet.has('Content'))) return 'ethicalads';
-  return 'blindtab';
+  if (isMicrosoftBulk(sheet)) return 'microsoft';
+  return GOOGLE_SIGNS.some((header) => sheet.has(header)) ? 'google' : 'blindtab';
 }
 
 function correct(table: Table, corrections: NonNullable<CampaignFile['corrections']>): void {

@@ -43,7 +43,8 @@ export class CampaignSheet {
     let found: Cell | undefined;
     for (const header of headers) {
       const at = this.#position(header);
-      const text = cells[at];
+      // Exports put an apostrophe before text that a spreadsheet would run.
+      const text = cells[at]?.replace(/^'(?=[=+\-@])/, '');
       if (text) found ??= { text, row, column: this.#table.header[at] ?? header };
     }
     return found;

@@ -6,7 +6,7 @@ import type { Status } from '../../store/campaigns.ts';
 import { type DecimalMark, readAmount } from './amounts.ts';
 import { readCountries, readKeywords, readLanguages, readList, readSchedule } from './audience.ts';
 import { readDate } from './dates.ts';
-import { BadCell, type Draft, type Findings, quote } from './draft.ts';
+import { BadCell, type Cell, type Draft, type Findings, quote } from './draft.ts';
 
 /** What a cell's meaning depends on, beyond the cell. */
 export interface Conventions {
@@ -21,7 +21,7 @@ export interface Conventions {
 const READERS = {
   campaign: line(128),
   group: line(256),
-  ad_id: line(128),
+  ad_id: readId,
   status: readStatus,
   headline: adText(TEXT_LIMITS.headline),
   description: adText(TEXT_LIMITS.description),
@@ -58,20 +58,50 @@ const ERASE = /^(?:\[\]|delete_value)$/i;
 const NO_VALUE = /^(?:-{1,2}|—|–|n\/a|none)$/i;
 const MAY_NOT_APPLY = /^(?:start|end|cpm|cpc|cap_.*|.*budget)$/;
 
+/** What a spreadsheet shows for a formula that failed. */
+const FORMULA_ERROR = /^#(?:REF!|VALUE!|NAME\?|DIV\/0!|NUM!|N\/A|ERROR!|#{3,})$/;
+
 /** The drafts whose cells are all good. The others' faults go to `findings`. */
 export function readValues(drafts: Draft[], conventions: Conventions, findings: Findings): Edit[] {
+  // Many ads can inherit one cell, and that cell can be a long list.
+  const inherited = new Map<Cell, unknown>();
+  const read = (field: Field, cell: Cell): unknown => {
+    if (!cell.more) return findings.attempt(cell, () => readCell(field, cell.text, conventions));
+    if (!inherited.has(cell)) {
+      const parts = [cell, ...cell.more].map((part) => ({ ...part, more: undefined }));
+      const good = parts.filter((part) => read(field, part) !== undefined).length === parts.length;
+      const text = parts.map((part) => part.text).join(';');
+      inherited.set(cell, good ? read(field, { ...cell, text, more: undefined }) : undefined);
+    }
+    return inherited.get(cell);
+  };
+
   return drafts.flatMap((draft) => {
     const values: Record<string, unknown> = {};
     let good = true;
     for (const [field, cell] of Object.entries(draft.cells)) {
       if (NO_VALUE.test(cell.text) && MAY_NOT_APPLY.test(field)) continue;
-      values[field] = ERASE.test(cell.text)
-        ? null
-        : findings.attempt(cell, () => READERS[field as Field](cell.text, conventions));
+      values[field] = read(field as Field, cell);
       good &&= values[field] !== undefined;
     }
     return good ? [{ ...draft, values }] : [];
   });
+}
+
+function readCell(field: Field, text: string, conventions: Conventions): unknown {
+  if (FORMULA_ERROR.test(text)) {
+    throw new BadCell(`${quote(text)} is a spreadsheet's error; repair its formula`);
+  }
+  return ERASE.test(text) ? null : READERS[field](text, conventions);
+}
+
+function readId(text: string): string {
+  if (/^\d[.,]\d+E\+\d+$/.test(text)) {
+    throw new BadCell(
+      `${quote(text)} is an id that a spreadsheet has rounded; format the column as text, and type it again`,
+    );
+  }
+  return line(128)(text);
 }
 
 function line(limit: number): (text: string) => string {
