@@ -1,4 +1,4 @@
-//! Writes the kangaroo table, in about three core-minutes. From `wasm-core`:
+//! Writes the kangaroo table, in under four core-minutes. From `wasm-core`:
 //!
 //! ```sh
 //! cargo run --release -p blindtab-dlog --example generate_table crates/dlog/src/kangaroo/table.bin

@@ -14,8 +14,9 @@ use crate::table::Side;
 
 /// After this many boxes, a kangaroo is the cheaper way on.
 pub const MAX_BOXES: usize = 1 << 15;
-/// Views far outnumber clicks, so the boxes along field 0 come this many times sooner.
-const AXIS_PREFERENCE: i64 = 16;
+/// Views far outnumber clicks, and clicks conversions. So a box comes this many times sooner for
+/// each high field in which it has not moved.
+const PREFERENCE: i64 = 4;
 
 /// One place for the box.
 pub struct Giant {
@@ -76,7 +77,7 @@ impl Boxes {
             next[field] += 1;
             if next[field] < self.stops[field].len() {
                 let rank = self.at(&next).map(|stop| stop.rank).fold(0, i64::max);
-                let rank = if field == 0 { rank / AXIS_PREFERENCE } else { rank };
+                let rank = rank / PREFERENCE.pow((place.len() - 1 - field) as u32);
                 self.frontier.push(Reverse((rank, next.iter().sum(), next)));
             }
         }

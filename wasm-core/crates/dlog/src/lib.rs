@@ -11,11 +11,15 @@ mod boxes;
 mod decoder;
 pub mod kangaroo;
 mod packing;
+mod search;
 mod step;
 mod table;
 
-pub use decoder::{Batch, Decoded, Decoder, Work};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use decoder::Decoder;
 pub use packing::Field;
+pub use search::{Batch, Decoded, Search, Work};
 pub use step::vartime_mul_base;
 
 /// No batch of valid ballots and honest noise adds up to these points.
@@ -24,4 +28,9 @@ pub use step::vartime_mul_base;
 pub struct Corrupt {
     /// The steps that it took to find that out.
     pub steps: u64,
+}
+
+/// A panic cannot leave what this crate locks half-changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -22,7 +22,7 @@ pub use batch::{Batch, CheckedBatch};
 pub use decryption::check_decryption_share;
 pub use error::TrusteeError;
 pub use keys::{EpochSeed, Holder, check_key_share, combine_key_shares};
-pub use totals::{Totals, check_totals, mask_sum, open, packing};
+pub use totals::{Totals, check_totals, limits, mask_sum, open, packing};
 
 /// Points that share an inversion and a thread.
 pub(crate) const CHUNK: usize = 256;

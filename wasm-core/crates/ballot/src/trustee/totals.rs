@@ -28,9 +28,8 @@ pub fn open(
         .map(|index| opening.point(index))
         .collect::<Result<_, _>>()?;
 
-    let values_per_ballot = (ENTRIES * rules.planes()) as u32;
-    let batch = blindtab_dlog::Batch { ballots, values_per_ballot };
-    let Decoded { logs, work } = Decoder::shared(&packing(rules)).decode(&points, batch)?;
+    let decoder = Decoder::shared(&packing(rules));
+    let Decoded { logs, work } = decoder.decode(&points, limits(rules, ballots))?;
 
     let mut totals = vec![[0; COUNTERS]; rules.ads()];
     for (plane, logs) in logs.chunks(rules.ads()).enumerate() {
@@ -100,6 +99,11 @@ pub fn packing(rules: &Rules) -> Vec<Field> {
         Field { radix: field.radix, headroom: field.headroom, cap }
     };
     rules.fields().iter().enumerate().map(field).collect()
+}
+
+/// What so many ballots can add up to, as a [`Decoder`] takes it.
+pub fn limits(rules: &Rules, ballots: u32) -> blindtab_dlog::Batch {
+    blindtab_dlog::Batch { ballots, values_per_ballot: (ENTRIES * rules.planes()) as u32 }
 }
 
 /// Whether each count is within its field, and 0 if it has none. Otherwise one click fewer and

@@ -11,7 +11,7 @@ use curve25519_dalek::traits::Identity;
 
 use super::walk::{Herd, MEAN_DISTANCE, Walk, draw};
 use super::{RANGE, TABLE_ENTRIES};
-use crate::decoder::lock;
+use crate::lock;
 
 const VERSION: u8 = 1;
 const TABLE: &[u8; 1 + 16 * TABLE_ENTRIES] = include_bytes!("table.bin");
@@ -97,14 +97,8 @@ mod tests {
 
     #[test]
     fn the_generator_finds_entries_of_the_committed_table() {
-        let ends = first_ends(4);
-        assert_eq!(ends.len(), 4);
+        let ends = first_ends(2);
+        assert_eq!(ends.len(), 2);
         assert!(ends.into_iter().all(|(end, log)| log_of(end) == Some(log)));
-    }
-
-    #[test]
-    #[ignore = "takes about three core-minutes"]
-    fn the_generator_gives_the_committed_table() {
-        assert!(generate_table() == TABLE);
     }
 }

@@ -4,13 +4,11 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use curve25519_dalek::RistrettoPoint;
-use rayon::prelude::*;
 
 use super::walk::{Herd, Walk, draw};
 use super::{RANGE, UNIT_STEPS, tame};
-use crate::Corrupt;
-use crate::decoder::lock;
 use crate::step::vartime_mul_base;
+use crate::{Corrupt, lock};
 
 const MAX_HERD: usize = 32;
 /// Two walks for one target overlap in what they find out, but a lone walk pays a whole inversion
@@ -42,7 +40,12 @@ pub fn solve(targets: &[RistrettoPoint]) -> Result<Caught, Corrupt> {
     if !targets.is_empty() {
         let threads = rayon::current_num_threads();
         let size = targets.len().div_ceil(threads).clamp(MIN_HERD, MAX_HERD);
-        (0..threads).into_par_iter().for_each(|_| hunt.run_herd(size));
+        // Herds can run for minutes. On the shared pool they would hold up all its other work.
+        std::thread::scope(|scope| {
+            for _ in 0..threads {
+                scope.spawn(|| hunt.run_herd(size));
+            }
+        });
     }
     let chases = lock(&hunt.chases);
     let steps = chases.iter().map(|chase| chase.steps).sum();

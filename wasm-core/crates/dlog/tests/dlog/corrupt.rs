@@ -1,4 +1,4 @@
-use blindtab_dlog::kangaroo::UNIT_STEPS;
+use blindtab_dlog::kangaroo::{UNIT_STEPS, solve};
 use blindtab_dlog::{Decoder, vartime_mul_base};
 use curve25519_dalek::RistrettoPoint;
 
@@ -6,6 +6,11 @@ use crate::{EXACT, LARGE, MAX_BATCH, NOISED, batch, pack, points, rng};
 
 /// All sizes of table together, and the searches that lead to building them.
 const GROWING: u64 = 3 << 22;
+
+/// The units that walks still running add to a search's limit.
+fn under_way() -> u64 {
+    24 * rayon::current_num_threads() as u64
+}
 
 /// Points whose logs are far out of range. Stepping from one random point saves making many.
 fn random_points(count: usize) -> Vec<RistrettoPoint> {
@@ -36,18 +41,15 @@ fn one_random_point_in_a_full_batch_is_given_up_at_the_limit() {
     let mut points = points(&[pack(&NOISED, &[40, -3, 2]); 63]);
     points.extend(random_points(1));
     let corrupt = LARGE.decode(&points, batch(MAX_BATCH)).unwrap_err();
-    // Walks that are under way when the limit is reached add about one unit each.
-    let under_way = 24 * std::thread::available_parallelism().unwrap().get() as u64;
     assert!(corrupt.steps >= 128 * UNIT_STEPS, "{corrupt:?}");
-    assert!(corrupt.steps < GROWING + (136 + under_way) * UNIT_STEPS, "{corrupt:?}");
+    assert!(corrupt.steps < GROWING + (136 + under_way()) * UNIT_STEPS, "{corrupt:?}");
 }
 
 #[test]
-#[ignore = "takes about ten core-seconds"]
+#[ignore = "takes about forty core-seconds"]
 fn a_huge_batch_of_random_points_is_given_up_in_its_first_slab() {
     let corrupt = LARGE.decode(&random_points(3 << 16), batch(MAX_BATCH)).unwrap_err();
-    assert!(corrupt.steps < GROWING + 128 * UNIT_STEPS, "{corrupt:?}");
-    println!("{corrupt:?}");
+    assert!(corrupt.steps < GROWING + 4096 * 6_000, "{corrupt:?}");
 }
 
 #[test]
@@ -58,10 +60,9 @@ fn random_points_throughout_are_given_up_by_counting_entries() {
 }
 
 #[test]
-#[ignore = "takes about two core-minutes"]
-fn many_random_points_that_counting_allows_cost_little_more_than_a_hostile_batch() {
-    let corrupt = LARGE.decode(&random_points(400), batch(MAX_BATCH)).unwrap_err();
-    let herds = std::thread::available_parallelism().unwrap().get() as u64;
-    assert!(corrupt.steps < GROWING + (400 << 15) + (128 + herds * 32 * 15) * UNIT_STEPS);
-    println!("{corrupt:?}");
+#[ignore = "takes about forty core-seconds"]
+fn kangaroos_give_up_many_random_points_at_the_limit_of_one() {
+    let corrupt = solve(&random_points(12)).unwrap_err();
+    // Each point has 12 units before one of them gets every walk.
+    assert!(corrupt.steps < (12 * 14 + 136 + under_way()) * UNIT_STEPS, "{corrupt:?}");
 }

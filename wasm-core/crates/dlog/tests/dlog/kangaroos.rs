@@ -22,14 +22,14 @@ fn the_extremes_of_a_full_batch_decode() {
 #[test]
 #[ignore = "takes about two core-minutes"]
 fn the_most_hostile_valid_batch_decodes() {
-    // All 32 entries of every ballot go to ads that end up just beyond the boxes, in three planes.
-    let (rng, each) = (&mut rng(2), 4_096);
+    // All 32 entries of every ballot go to ads that end up just beyond the boxes. That takes
+    // conversions, which two planes count.
+    let (rng, each) = (&mut rng(2), 2_800);
     let ads = 32 * i64::from(MAX_BATCH) / each;
     let logs: Vec<_> =
-        (0..3 * ads).map(|_| pack(&NOISED, &[between(each, 3 * each, rng), each, each])).collect();
+        (0..2 * ads).map(|_| pack(&NOISED, &[between(each, 3 * each, rng), each, each])).collect();
     let decoded = LARGE.decode(&points(&logs), batch(MAX_BATCH)).unwrap();
     assert_eq!(decoded.logs, logs);
     assert_eq!(decoded.work.kangaroo_logs, logs.len());
     assert!(decoded.work.steps() < 3 * UNIT_STEPS * logs.len() as u64, "{:?}", decoded.work);
-    println!("{:?}", decoded.work);
 }

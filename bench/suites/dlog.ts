@@ -1,0 +1,6 @@
+// Decoding: kangaroo steps on uniform logs, and the box search on realistic batches.
+import { runNative } from '../native.js';
+
+export async function run({ ads }: { ads?: number }): Promise<Record<string, unknown>> {
+  return runNative('dlog', ads ? ['--ads', String(ads)] : []);
+}
