@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import * as core from '#core/node.js';
+import { fromHex, readVector } from '../support/cores.js';
 
 const manifestId = new Uint8Array(32).fill(7);
 const context = new Uint8Array(32).fill(1);
@@ -50,6 +51,39 @@ const refused = (work: Promise<unknown>, code: string) =>
   expect(work).rejects.toMatchObject({ code });
 
 describe('trustees in the addon', () => {
+  it('give the frozen shares, noise and totals', async () => {
+    const { rules, ballot, ...vector } = readVector('trustees');
+    const [id, plan, keys] = [
+      fromHex(vector.manifestId),
+      fromHex(vector.context),
+      fromHex(vector.keys),
+    ];
+    const column = (name: string): Uint8Array[] =>
+      vector.trustees.map((own: Record<string, string>) => fromHex(own[name] ?? ''));
+    expect(await core.combineKeyShares(rules, column('keyShare'))).toEqual(keys);
+
+    const noise = column('serial').map((serial, trustee) => ({
+      trustee,
+      serial,
+      tag: fromHex(vector.trustees[trustee].noiseTag),
+    }));
+    const groups = [{ day: ballot.day, bucket: ballot.bucket, tags: fromHex(ballot.tag) }];
+    for (const { trustee, serial, tag } of noise) {
+      const own = vector.trustees[trustee];
+      const seed = fromHex(own.seed);
+      const keyShare = await core.makeKeyShare(rules, plan, fromHex(own.signer), seed);
+      expect(keyShare).toEqual(fromHex(own.keyShare));
+      expect(
+        await core.makeNoiseBallot(rules, id, keys, trustee, serial, fromHex(own.noiseSeed)),
+      ).toEqual({ tag, sum: fromHex(own.noiseSum) });
+      expect(await core.makeDecryptionShare(rules, id, seed, keyShare, { groups, noise })).toEqual(
+        fromHex(own.share),
+      );
+    }
+    const sum = await core.addSums(rules, [fromHex(ballot.sum), ...column('noiseSum')]);
+    expect([...(await core.openBatch(rules, sum, column('share'), 1))]).toEqual(vector.totals);
+  });
+
   it('open a real ballot to its exact counts, which anyone can check', async () => {
     const { sum, group, answer } = await network(exact);
     const shares = await answer({ groups: [group], noise: [] });

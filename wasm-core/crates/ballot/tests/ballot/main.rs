@@ -5,3 +5,4 @@ mod network;
 mod packing;
 mod sealing;
 mod tags;
+mod trustees;

@@ -1,6 +1,6 @@
 use blindtab_group::Coded;
 use blindtab_token::day::{AwaitingTokens, DayTokens, Purpose, Request, check};
-use blindtab_token::{SecretKey, TokenError};
+use blindtab_token::{SecretKey, TokenError, poprf};
 
 use crate::rng;
 
@@ -50,6 +50,14 @@ fn a_device_gets_a_ballot_token_and_a_fetch_token_for_each_day() {
         assert!(check(&exchange.key, &MANIFEST, day, Purpose::Ballot, &ballot));
         assert!(check(&exchange.key, &MANIFEST, day, Purpose::Fetch, &fetch));
     }
+}
+
+#[test]
+fn a_token_is_the_rfcs_output_for_the_documented_public_input() {
+    let exchange = Exchange::new(2);
+    let token = exchange.finish(&exchange.honest_reply()).unwrap()[1].fetch;
+    let info = [&b"blindtab/day-token/v1"[..], &MANIFEST, &[0x21, 0x4e, 0, 0], &[1]].concat();
+    assert_eq!(poprf::evaluate(&exchange.key, &info, &token[..32]).unwrap(), token[32..]);
 }
 
 #[test]

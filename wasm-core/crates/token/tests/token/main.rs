@@ -4,6 +4,7 @@
 mod day;
 mod modes;
 mod rfc;
+mod vectors;
 
 use rand_chacha::ChaCha20Rng;
 use rand_core::SeedableRng;
