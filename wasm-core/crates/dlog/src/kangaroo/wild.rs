@@ -14,8 +14,8 @@ const MAX_HERD: usize = 32;
 /// Two walks for one target overlap in what they find out, but a lone walk pays a whole inversion
 /// for each step. Below this size a herd is faster with such doubles.
 const MIN_HERD: usize = 4;
-/// A target that has taken this long gets every new walk. So a batch in which no point has a small
-/// log is given up after one target's limit, not after that of every target in the herd.
+/// Once the slowest target has taken this long it gets every new walk. So a batch in which no point
+/// has a small log is given up after one target's limit, not after that of every target in the herd.
 const SUSPECT_STEPS: u64 = 12 * UNIT_STEPS;
 const SUSPECT_HERD: usize = 16;
 /// A log in range takes about 2 units, and the chance that it takes more falls exponentially.
@@ -86,7 +86,8 @@ impl Hunt<'_> {
         let mut chases = lock(&self.chases);
         loop {
             let open = (0..chases.len()).filter(|&target| !self.over[target].load(Relaxed));
-            let suspect = open.clone().find(|&target| chases[target].steps >= SUSPECT_STEPS);
+            let suspect = (open.clone().max_by_key(|&target| chases[target].steps))
+                .filter(|&target| chases[target].steps >= SUSPECT_STEPS);
             let neediest = (open.min_by_key(|&target| chases[target].running))
                 .filter(|&target| chases[target].running == 0 || herd.size() < MIN_HERD);
             let (wanted, target) = match suspect {

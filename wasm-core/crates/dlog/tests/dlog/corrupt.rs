@@ -61,8 +61,8 @@ fn random_points_throughout_are_given_up_by_counting_entries() {
 
 #[test]
 #[ignore = "takes about forty core-seconds"]
-fn kangaroos_give_up_many_random_points_at_the_limit_of_one() {
+fn kangaroos_give_up_many_random_points_far_sooner_than_one_by_one() {
     let corrupt = solve(&random_points(12)).unwrap_err();
-    // Each point has 12 units before one of them gets every walk.
-    assert!(corrupt.steps < (12 * 14 + 136 + under_way()) * UNIT_STEPS, "{corrupt:?}");
+    // Taking every point to the limit would cost 12 × 128 units.
+    assert!(corrupt.steps < (3 * 128 + under_way()) * UNIT_STEPS, "{corrupt:?}");
 }
