@@ -1,8 +1,5 @@
 // The ± of a figure. Each trustee adds its own noise to every counter of every batch.
 import type { Counters, Rules } from '../../protocol/manifest.ts';
-import { epochsFrom } from '../store/manifests.ts';
-import type { Store } from '../store/open.ts';
-import { batchesOfManifests } from '../store/requests.ts';
 import { countersOf } from '../store/totals.ts';
 
 type Noise = Pick<Rules, 'layout' | 'trustees' | 'viewSigma' | 'flagSigma'>;
@@ -24,13 +21,4 @@ export function standardError(cells: readonly Noise[]): Counters {
   return countersOf((counter) =>
     Math.sqrt(cells.reduce((total, rules) => total + variance(rules, counter), 0)),
   );
-}
-
-/** The rules of each batch, by its id. */
-export async function batchRules(store: Store): Promise<Map<string, Rules>> {
-  const rules = new Map<string, Rules>();
-  for (const { id, manifest } of await epochsFrom(store, 0)) {
-    for (const batch of await batchesOfManifests(store, [id])) rules.set(batch.id, manifest.rules);
-  }
-  return rules;
 }
