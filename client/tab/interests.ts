@@ -63,7 +63,7 @@ export function interestsApi(vault: Vault, options: TabOptions): InterestsApi {
           topics: known.map(({ path, name }) => ({
             path,
             name,
-            ticked: ticked.has(path),
+            ticked: ticked.includes(path),
             blocked: isBlocked(path, preferences),
             sites: topics.get(path)?.sites ?? [],
             score: (topics.get(path)?.score ?? 0) / TOP_SCORE,

@@ -1,18 +1,23 @@
 // How well one ad fits one viewer. Tabs and the daily fetch both rank by it.
 import type { AdTerms, Targeting } from '../../protocol/catalog.ts';
+import { isWithin } from '../../protocol/taxonomy.ts';
 import { wordsOf } from '../../protocol/words.ts';
-import { isBlocked, lineageOf, TOP_SCORE } from './interests.ts';
+import { isBlocked, TOP_SCORE } from './interests.ts';
 import type { Viewer } from './viewer.ts';
 
 const SEARCH_SCORE = 2 * TOP_SCORE;
 
-/** An ad shows only when no higher tier has one. `unmatched` never shows. */
-export const TIER = { matched: 3, untargeted: 2, house: 1, unmatched: 0 } as const;
+/**
+ * An ad shows only when no higher tier has one. `unmatched` never shows. Stray visits leave dozens
+ * of faint topics, whose many ads would outweigh the few real interests if they shared a tier.
+ */
+export const TIER = { strong: 4, faint: 3, untargeted: 2, house: 1, unmatched: 0 } as const;
 
 export interface TopicMatch {
   path: string;
   score: number;
   ticked: boolean;
+  strong: boolean;
 }
 
 export interface Fit {
@@ -41,7 +46,8 @@ export function fitOf(ad: AdTerms, viewer: Viewer): Fit | null {
   const keyword =
     keywords.find((text) => viewer.searches.some((search) => asksFor(search, text))) ?? null;
   const score = (topic?.score ?? 0) + (keyword === null ? 0 : SEARCH_SCORE);
-  let tier: number = score > 0 ? TIER.matched : TIER.untargeted;
+  let tier: number = TIER.untargeted;
+  if (score > 0) tier = keyword !== null || topic?.strong ? TIER.strong : TIER.faint;
   if (score === 0 && topics.length + keywords.length > 0) tier = TIER.unmatched;
   else if (ad.house) tier = TIER.house;
   return { tier, worth: ad.weight * (1 + score), topic, keyword };
@@ -73,16 +79,16 @@ export function isScheduled({ schedule }: Targeting, local: number): boolean {
 
 function bestTopic(paths: readonly string[], viewer: Viewer): TopicMatch | null {
   let best: TopicMatch | null = null;
+  const consider = (match: TopicMatch): void => {
+    if (!best || (Number(match.strong) - Number(best.strong) || match.score - best.score) > 0)
+      best = match;
+  };
   for (const path of paths) {
     const own = viewer.topics.get(path);
+    if (own) consider({ path, score: own.score, ticked: own.ticked, strong: own.strong });
     // Ticking a topic ticks those below it, at half the score.
-    const above = viewer.ticked.size > 0 && lineageOf(path).find((up) => viewer.ticked.has(up));
-    for (const match of [
-      own && { path, score: own.score, ticked: own.ticked },
-      above && { path: above, score: TOP_SCORE / 2, ticked: true },
-    ]) {
-      if (match && match.score > (best?.score ?? 0)) best = match;
-    }
+    const above = viewer.ticked.find((topic) => isWithin(path, topic));
+    if (above) consider({ path: above, score: TOP_SCORE / 2, ticked: true, strong: true });
   }
   return best;
 }

@@ -13,11 +13,13 @@ const LEAST_SCORE = 0.5;
 export interface TopicScore {
   score: number;
   ticked: boolean;
+  /** Ticked, or with at least half the score of the best topic that pages named. */
+  strong: boolean;
   sites: string[];
 }
 
 /** The path and every topic above it. */
-export function lineageOf(path: string): string[] {
+function lineageOf(path: string): string[] {
   return path.split('/').map((_, last, parts) => parts.slice(0, last + 1).join('/'));
 }
 
@@ -55,11 +57,23 @@ export function scoreTopics(
     );
     // On one site, each visit is another day.
     if ((sites.length >= 2 || items.length >= 3) && score >= LEAST_SCORE) {
-      scores.set(path, { score: Math.min(score, TOP_SCORE), ticked: false, sites });
+      scores.set(path, { score: Math.min(score, TOP_SCORE), ticked: false, strong: false, sites });
     }
   }
+  // A topic above others sums their scores, so it would set the bar too high.
+  const named = [...new Set(evidence.flatMap(({ topics }) => topics))];
+  const isLowest = (path: string): boolean =>
+    !named.some((other) => other !== path && isWithin(other, path) && scores.has(other));
+  const best = Math.max(0, ...named.filter(isLowest).map((path) => scores.get(path)?.score ?? 0));
+  for (const topic of scores.values()) topic.strong = topic.score >= best / 2;
+
   for (const path of counted(preferences.ticked)) {
-    scores.set(path, { score: TOP_SCORE, ticked: true, sites: scores.get(path)?.sites ?? [] });
+    scores.set(path, {
+      score: TOP_SCORE,
+      ticked: true,
+      strong: true,
+      sites: scores.get(path)?.sites ?? [],
+    });
   }
   return scores;
 }

@@ -19,7 +19,7 @@ export interface Viewer extends Market {
   preferences: Preferences;
   /** Hidden ads and blocked advertisers. */
   blocked: Set<string>;
-  ticked: Set<string>;
+  ticked: string[];
   topics: Map<string, TopicScore>;
   /** Each as its words, joined by spaces. */
   searches: string[];
@@ -52,7 +52,7 @@ export async function loadViewer(
     ...marketOf(platform, preferences, located),
     preferences,
     blocked: new Set([...hiddenAds, ...blockedAdvertisers].map(({ id }) => id)),
-    ticked: new Set(),
+    ticked: [],
     topics: new Map(),
     searches: [],
   };
@@ -61,7 +61,7 @@ export async function loadViewer(
   const now = platform.now();
   return {
     ...contextual,
-    ticked: new Set(preferences.ticked),
+    ticked: preferences.ticked,
     topics: scoreTopics(await load(reader, EVIDENCE), preferences, dayOf(now)),
     searches: recentSearches(await load(reader, SEARCHES), now).map(({ text }) => text),
   };

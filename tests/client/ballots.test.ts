@@ -1,12 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import * as core from '#core/node.js';
-import * as wasm from '#core/wasm.js';
 import { decodeBucket } from '../../protocol/bucket.ts';
 import { toHex } from '../../protocol/bytes.ts';
 import { ROUTES } from '../../protocol/routes.ts';
 import { DAY_MS, dayOf, HOUR_MS } from '../../protocol/time.ts';
 import { UPLOAD_HEADER_BYTES } from '../../protocol/upload.ts';
+import { wasm } from '../support/cores.ts';
 import { deviceOn, NO_PACE, readyDevice, seeded } from './device.ts';
 import { ad, FIRST_DAY, idOf, MockNetwork, problem } from './mock-network.ts';
 
@@ -17,25 +16,18 @@ const lose = (path) => async (request, answer) => {
   return response;
 };
 
-function loadWasm() {
-  const folder = new URL('../../dist/core/', import.meta.url);
-  const file = readdirSync(folder).find((name) => /^wasm(_bg)?\.wasm$/.test(name));
-  wasm.initSync({ module: readFileSync(new URL(file, folder)) });
-  return wasm;
-}
-
 describe('a day on a device', () => {
   it.each([
-    ['the addon', () => core],
-    ['WASM', loadWasm],
-  ])('reaches all eight counters with %s', async (_, loadCore) => {
+    ['the addon', core],
+    ['WASM', wasm],
+  ])('reaches all eight counters with %s', async (_, build) => {
     const ads = [
       ad(1, { targeting: { topics: ['travel'] }, conversionUrl: 'https://brand1.example/thanks*' }),
       ad(2, { targeting: { keywords: ['trail shoes'] } }),
     ];
     const { network, tab, browsing, background, look } = await readyDevice(
       { ads, mode: 'pir' },
-      { pace: NO_PACE, core: loadCore() },
+      { pace: NO_PACE, core: build },
     );
     await tab.setTopic('travel/rail', 'ticked');
     await look();

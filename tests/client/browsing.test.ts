@@ -45,6 +45,23 @@ describe('history', () => {
     expect(await learned()).toEqual({});
   });
 
+  it('puts a strong interest before a faint one, however many ads that has', async () => {
+    const faint = [2, 3, 4].map((number) =>
+      ad(number, { weight: 50, targeting: { topics: ['food'] } }),
+    );
+    const { browsing, visit, look } = await learner([
+      ad(1, { targeting: { topics: ['travel'] } }),
+      ...faint,
+    ]);
+    await visit('https://rails.example/', 'https://tracks.example/');
+    await browsing.visited(
+      ['a', 'b'].map((site) => ({ url: `https://${site}.example/`, title: 'Cake' })),
+    );
+    const topics = [];
+    for (let i = 0; i < 4; i++) topics.push((await look()).topics[0].path);
+    expect(topics).toEqual(['travel', 'travel', 'travel', 'food']);
+  });
+
   it('teaches a topic from one site on three days', async () => {
     const { network, visit, learned } = await learner();
     const known = [];

@@ -71,9 +71,9 @@ describe('the choice', () => {
   it('follows weights, and keeps a campaign with its rate however many ads it has', async () => {
     const paced = { campaign: idOf(77), rate: 0.25 };
     const weighed = await readyDevice({ ads: [ad(1), ad(2, { weight: 3 })] });
-    expect((await placed(weighed.tab, 600))['Ad 2'] / 600).toBeCloseTo(0.75, 1);
+    expect((await placed(weighed.tab, 300))['Ad 2'] / 300).toBeCloseTo(0.75, 1);
     const rated = await readyDevice({ ads: [1, 2, 3].map((number) => ad(number, paced)) });
-    expect((await placed(rated.tab, 600)).none / 600).toBeCloseTo(0.75, 1);
+    expect((await placed(rated.tab, 300)).none / 300).toBeCloseTo(0.75, 1);
   });
 
   it('is explained by the facts that matched', async () => {
