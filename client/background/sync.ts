@@ -5,7 +5,7 @@ import { Directory } from '../../protocol/network.ts';
 import { parseJson } from '../../protocol/parse.ts';
 import { ROUTES } from '../../protocol/routes.ts';
 import { dateOf, dayOf } from '../../protocol/time.ts';
-import { FILES, NETWORK, type Network, QUERY, STOCKED } from '../store/network.ts';
+import { FILES, NETWORK, type Network, OFFERED, QUERY, STOCKED } from '../store/network.ts';
 import { OPERATOR_TOPICS } from '../store/profile.ts';
 import { load, save, sweep } from '../store/record.ts';
 import type { Writer } from '../store/storage.ts';
@@ -42,6 +42,12 @@ export async function sync(run: Run, { mayMove = false } = {}): Promise<void> {
   }
 
   await loadKeys(run, epoch.manifest);
+  await run.write(async (writer) => {
+    // Otherwise a run of refused catalogs would fill the disk.
+    const before = await load(writer, OFFERED);
+    if (before && before !== seat.catalog && before !== held?.catalog) writer.delete(FILES + before);
+    save(writer, OFFERED, seat.catalog);
+  });
   const catalog = await loadCatalog(run, epoch, seat.catalog);
   if (catalog.edition !== seat.edition) {
     throw new Refusal('bad_catalog', 'the catalog belongs to another edition');

@@ -1,5 +1,6 @@
 // The order of the background's work, on its schedule and on demand.
 import type { Background, Outcome } from '../api/background.ts';
+import { forgetOld } from '../forget.ts';
 import { BALLOTS, NETWORK, OUTBOX, type Schedule, type Task } from '../store/network.ts';
 import { hasTokens, obtainTokens } from './admission.ts';
 import { askForCreatives, openAnswer } from './creatives.ts';
@@ -30,6 +31,7 @@ export async function tick(run: Run): Promise<number> {
   if (fetches && due('fetch')) await fetchTask(run);
   await openAnswer(run).catch(refusalOf);
 
+  await run.write((writer) => forgetOld(writer, run.now()));
   const padLeft = await growIdlePad(run);
   return nextWake(run, await openSchedule(run), padLeft);
 }

@@ -1,11 +1,9 @@
 // Adds what visits and searches teach to the profile, within its limits.
-import { dayOf } from '../../protocol/time.ts';
+import { isRecentSearch, isRecentVisit } from '../forget.ts';
 import { EVIDENCE, type Evidence, SEARCHES, type Search } from '../store/profile.ts';
 import { load, save } from '../store/record.ts';
 import type { Writer } from '../store/storage.ts';
-import { recentSearches } from '../targeting/viewer.ts';
 
-const EVIDENCE_DAYS = 60;
 const MAX_EVIDENCE = 2000;
 /** A few pages of a (site, day) are kept, so that clearing one does not forget the rest. */
 const PAGES_PER_VISIT = 3;
@@ -18,7 +16,7 @@ export async function learnVisits(
 ): Promise<void> {
   const visits = new Map<string, Evidence[]>();
   for (const item of [...(await load(writer, EVIDENCE)), ...found]) {
-    if (dayOf(now) - item.day >= EVIDENCE_DAYS) continue;
+    if (!isRecentVisit(item, now)) continue;
     const visit = `${item.site} ${item.day} ${item.topics}`;
     const pages = visits.get(visit) ?? [];
     if (pages.length < PAGES_PER_VISIT && !pages.some(({ page }) => page === item.page)) {
@@ -34,7 +32,7 @@ export async function learnSearches(
   found: readonly Search[],
   now: number,
 ): Promise<void> {
-  const all = recentSearches([...(await load(writer, SEARCHES)), ...found], now);
+  const all = [...(await load(writer, SEARCHES)), ...found].filter((search) => isRecentSearch(search, now));
   const latest = new Map<string, Search>();
   for (const search of all.sort((a, b) => a.at - b.at)) {
     latest.delete(search.text);

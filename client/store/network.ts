@@ -37,6 +37,9 @@ const Network = z.object({
 export type Network = z.infer<typeof Network>;
 export const NETWORK = optional('network', Network);
 
+/** The last catalog offered. It is kept even if refused, so that it is not downloaded again. */
+export const OFFERED = optional('offered', Hash);
+
 const ShelfAd = CatalogAd.extend({ creative: CreativePlace });
 export type ShelfAd = z.infer<typeof ShelfAd>;
 /** The catalog's ads whose creatives are stored: all that a tab reads of the catalog. */

@@ -1,13 +1,12 @@
 // All that the choice of an ad may depend on, read from the store.
-import { DAY_MS, dayOf } from '../../protocol/time.ts';
+import { dayOf } from '../../protocol/time.ts';
 import type { Platform } from '../api/platform.ts';
+import { isRecentSearch } from '../forget.ts';
 import type { Preferences } from '../store/preferences.ts';
-import { EVIDENCE, SEARCHES, type Search } from '../store/profile.ts';
+import { EVIDENCE, SEARCHES } from '../store/profile.ts';
 import { load } from '../store/record.ts';
 import type { Reader } from '../store/storage.ts';
 import { scoreTopics, type TopicScore } from './interests.ts';
-
-const SEARCH_LIFE_MS = 7 * DAY_MS;
 
 export interface Market {
   country: string | null;
@@ -37,10 +36,6 @@ export function marketOf(
   };
 }
 
-export function recentSearches(searches: readonly Search[], now: number): Search[] {
-  return searches.filter(({ at }) => Math.abs(now - at) < SEARCH_LIFE_MS);
-}
-
 export async function loadViewer(
   reader: Reader,
   platform: Platform,
@@ -63,6 +58,6 @@ export async function loadViewer(
     ...contextual,
     ticked: preferences.ticked,
     topics: scoreTopics(await load(reader, EVIDENCE), preferences, dayOf(now)),
-    searches: recentSearches(await load(reader, SEARCHES), now).map(({ text }) => text),
+    searches: (await load(reader, SEARCHES)).filter((search) => isRecentSearch(search, now)).map(({ text }) => text),
   };
 }

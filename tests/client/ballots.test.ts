@@ -213,6 +213,20 @@ describe('a failing server', () => {
     expect((await background.sendNow()).state).toBe('done');
   });
 
+  it('that wants an invitation is asked again as soon as the person enters one', async () => {
+    const { network, tab, background } = deviceOn(await MockNetwork.start());
+    network.intercept = ({ path, body }, answer) =>
+      path === ROUTES.devices && !Buffer.from(body).includes('open-sesame')
+        ? problem({ code: 'bad_invitation', message: 'a code is needed' })
+        : answer();
+    await tab.setConsent('yes');
+    await background.tick();
+    expect((await tab.activity()).fault.code).toBe('bad_invitation');
+    await tab.updateSettings({ invitation: 'open-sesame' });
+    await background.tick();
+    expect([network.issued.size, (await tab.activity()).fault]).toEqual([1, null]);
+  });
+
   it('cannot tag a device with tokens from another key', async () => {
     const { network, tab, background } = deviceOn(await MockNetwork.start());
     network.tokenKey = core.newTokenKey();

@@ -166,7 +166,7 @@ describe('a search', () => {
   const RESULTS = 'https://duckduckgo.com/?q=Night+TRAIN+to+K%C3%B6ln';
 
   it('matches keywords for 7 days', async () => {
-    const { network, tab, background, visit } = await learner();
+    const { network, tab, background, visit, get } = await learner();
     await visit(RESULTS);
     expect((await tab.interests()).searches).toEqual(['night train to koln']);
     expect(await tab.place()).toMatchObject({
@@ -176,6 +176,8 @@ describe('a search', () => {
     network.time += 7 * DAY_MS;
     await background.fetchNow();
     expect(await tab.place()).toBeNull();
+    await background.tick();
+    expect(await get('searches')).toEqual([]);
   });
 
   it('must hold every whole word of a keyword', async () => {

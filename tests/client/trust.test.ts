@@ -105,6 +105,16 @@ describe('a catalog is refused', () => {
     expect(await objection(network)).toMatch(message);
   });
 
+  it('again and again without filling the store', async () => {
+    const { network, background, keys } = await readyDevice();
+    const before = await keys();
+    for (let i = 0; i < 3; i++) {
+      await network.publish({ signer: core.newSigningKey() });
+      await background.fetchNow();
+    }
+    expect(await keys()).toHaveLength(before.length + 1);
+  });
+
   it('when its bytes have changed', async () => {
     const network = await MockNetwork.start();
     const { file } = network.heads.get(0);
