@@ -21,16 +21,27 @@ export async function forgetOld(writer: Writer, now: number): Promise<void> {
   await remove(writer, SEARCHES, (search) => !isRecentSearch(search, now));
 }
 
-export async function forgetVisits(writer: Writer, matches: (evidence: Evidence) => boolean): Promise<void> {
+export async function forgetVisits(
+  writer: Writer,
+  matches: (evidence: Evidence) => boolean,
+): Promise<void> {
   if (await remove(writer, EVIDENCE, matches)) await forgetExplanations(writer, 'history');
 }
 
-export async function forgetSearches(writer: Writer, matches: (text: string) => boolean): Promise<void> {
-  if (await remove(writer, SEARCHES, ({ text }) => matches(text))) await forgetExplanations(writer, 'search');
+export async function forgetSearches(
+  writer: Writer,
+  matches: (text: string) => boolean,
+): Promise<void> {
+  if (await remove(writer, SEARCHES, ({ text }) => matches(text)))
+    await forgetExplanations(writer, 'search');
 }
 
 /** It writes only if something matched, and says whether it did. */
-async function remove<T>(writer: Writer, record: StoredRecord<T[]>, matches: (item: T) => boolean): Promise<boolean> {
+async function remove<T>(
+  writer: Writer,
+  record: StoredRecord<T[]>,
+  matches: (item: T) => boolean,
+): Promise<boolean> {
   const all = await load(writer, record);
   const kept = all.filter((item) => !matches(item));
   if (kept.length < all.length) save(writer, record, kept);

@@ -34,12 +34,17 @@ export async function keepFile(
   hash: string,
   limit: number,
 ): Promise<Uint8Array> {
+  const seen = run.kept.get(hash);
+  if (seen) return seen;
   const stored = await run.read((reader) => loadBytes(reader, FILES + hash));
-  const bytes = await cached(run, hash, async () =>
-    stored && hashOf(run, stored) === hash ? stored : download(run, purpose, hash, limit),
-  );
-  const known = stored && (stored === bytes || hashOf(run, stored) === hash);
-  if (!known) await run.write(async (writer) => writer.put(FILES + hash, bytes));
+  let sound = false;
+  const bytes = await cached(run, hash, async () => {
+    sound = stored !== null && hashOf(run, stored) === hash;
+    return stored && sound ? stored : download(run, purpose, hash, limit);
+  });
+  if (!sound && stored !== bytes)
+    await run.write(async (writer) => writer.put(FILES + hash, bytes));
+  run.kept.set(hash, bytes);
   return bytes;
 }
 

@@ -10,6 +10,8 @@ export class Withdrawn extends Error {}
 export interface Run extends BackgroundOptions, Pick<Vault, 'read' | 'write'> {
   /** Lasts for this call unless it is shared, so an idle device holds no catalog in memory. */
   files: FileCache;
+  /** Files that this call has already read or stored. Each read of the store makes a copy. */
+  kept: Map<string, Uint8Array>;
   get<T>(record: StoredRecord<T>): Promise<T>;
 }
 
@@ -26,6 +28,7 @@ export async function startRun(options: BackgroundOptions, vault: Vault): Promis
   return {
     ...options,
     files: options.sharedFiles ?? new Map(),
+    kept: new Map(),
     read,
     write: (body) => vault.write(guarded(body)),
     get: (record) => read((reader) => load(reader, record)),

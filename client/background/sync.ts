@@ -45,7 +45,8 @@ export async function sync(run: Run, { mayMove = false } = {}): Promise<void> {
   await run.write(async (writer) => {
     // Otherwise a run of refused catalogs would fill the disk.
     const before = await load(writer, OFFERED);
-    if (before && before !== seat.catalog && before !== held?.catalog) writer.delete(FILES + before);
+    if (before && before !== seat.catalog && before !== held?.catalog)
+      writer.delete(FILES + before);
     save(writer, OFFERED, seat.catalog);
   });
   const catalog = await loadCatalog(run, epoch, seat.catalog);

@@ -32,7 +32,9 @@ export async function learnSearches(
   found: readonly Search[],
   now: number,
 ): Promise<void> {
-  const all = [...(await load(writer, SEARCHES)), ...found].filter((search) => isRecentSearch(search, now));
+  const all = [...(await load(writer, SEARCHES)), ...found].filter((search) =>
+    isRecentSearch(search, now),
+  );
   const latest = new Map<string, Search>();
   for (const search of all.sort((a, b) => a.at - b.at)) {
     latest.delete(search.text);

@@ -58,6 +58,8 @@ export async function loadViewer(
     ...contextual,
     ticked: preferences.ticked,
     topics: scoreTopics(await load(reader, EVIDENCE), preferences, dayOf(now)),
-    searches: (await load(reader, SEARCHES)).filter((search) => isRecentSearch(search, now)).map(({ text }) => text),
+    searches: (await load(reader, SEARCHES))
+      .filter((search) => isRecentSearch(search, now))
+      .map(({ text }) => text),
   };
 }

@@ -1,13 +1,16 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import * as core from '#core/node.js';
+import * as wasm from '#core/wasm.js';
 import { decodeBucket } from '../../protocol/bucket.ts';
 import { toHex } from '../../protocol/bytes.ts';
 import { ROUTES } from '../../protocol/routes.ts';
 import { DAY_MS, dayOf, HOUR_MS } from '../../protocol/time.ts';
 import { UPLOAD_HEADER_BYTES } from '../../protocol/upload.ts';
-import { wasm } from '../support/cores.ts';
 import { deviceOn, NO_PACE, readyDevice, seeded } from './device.ts';
 import { ad, FIRST_DAY, idOf, MockNetwork, problem } from './mock-network.ts';
+
+wasm.initSync({ module: readFileSync(new URL('../../dist/core/wasm_bg.wasm', import.meta.url)) });
 
 const views = (number, count) => Array(count).fill({ ad: idOf(number), kind: 'view' });
 const lose = (path) => async (request, answer) => {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { memoryStorage } from '../../client/index.ts';
 import { DAY_MS, HOUR_MS } from '../../protocol/time.ts';
 import { deviceOn, NO_PACE, readyDevice } from './device.ts';
 import { ad, FIRST_DAY, idOf } from './mock-network.ts';
@@ -70,10 +71,16 @@ describe('the choice', () => {
 
   it('follows weights, and keeps a campaign with its rate however many ads it has', async () => {
     const paced = { campaign: idOf(77), rate: 0.25 };
-    const weighed = await readyDevice({ ads: [ad(1), ad(2, { weight: 3 })] });
-    expect((await placed(weighed.tab, 300))['Ad 2'] / 300).toBeCloseTo(0.75, 1);
-    const rated = await readyDevice({ ads: [1, 2, 3].map((number) => ad(number, paced)) });
-    expect((await placed(rated.tab, 300)).none / 300).toBeCloseTo(0.75, 1);
+    const weighed = await readyDevice(
+      { ads: [ad(1), ad(2, { weight: 3 })] },
+      { storage: memoryStorage() },
+    );
+    expect((await placed(weighed.tab, 600))['Ad 2'] / 600).toBeCloseTo(0.75, 1);
+    const rated = await readyDevice(
+      { ads: [1, 2, 3].map((number) => ad(number, paced)) },
+      { storage: memoryStorage() },
+    );
+    expect((await placed(rated.tab, 600)).none / 600).toBeCloseTo(0.75, 1);
   });
 
   it('is explained by the facts that matched', async () => {

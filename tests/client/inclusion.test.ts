@@ -1,6 +1,8 @@
 import { expect, it } from 'vitest';
+import { simulateDevice } from '../../demo/device.ts';
 import { encodeJson } from '../../protocol/parse.ts';
 import { BATCH_REQUEST, composeRequest } from '../../protocol/trustee-batch.ts';
+import { smallNetwork } from '../support/local-network.ts';
 import { deviceOn, readyDevice } from './device.ts';
 
 /** Two devices have each sent a ballot. */
@@ -54,4 +56,15 @@ it('believes no other keys than the trustees signed for', async () => {
   const keys = [...network.files.keys()].at(-3);
   network.files.set(keys, own.tag.subarray(0, 32));
   await expect(check()).rejects.toMatchObject({ code: 'bad_reply' });
+});
+
+it('finds its ballot in what a real server and trustee opened', async () => {
+  const { network } = await smallNetwork();
+  const { background } = await simulateDevice(network);
+  const { ballot } = await background.sendNow();
+  await network.settle();
+  expect(await background.checkBallot(ballot.sha256)).toMatchObject({
+    state: 'opened',
+    ballots: 1,
+  });
 });
