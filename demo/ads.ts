@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { printJson } from '../host/process.ts';
+import { printTable } from '../host/terminal.ts';
 import { asRefusal } from '../protocol/errors.ts';
 import { DAY_MS, dayOf } from '../protocol/time.ts';
 import { BRANDS, writeDemoCampaigns } from './brands/index.ts';
@@ -10,7 +11,6 @@ import { type Crowd, gatherCrowd } from './crowd.ts';
 import { type LocalNetwork, startNetwork } from './network.ts';
 import { distPath } from './processes.ts';
 import { startShop } from './shop.ts';
-import { printTable } from './terminal.ts';
 
 const DAY_SECONDS = 60;
 

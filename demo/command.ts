@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { jsonOption, wholeNumber } from '../host/options.ts';
 import { DEMO_PORT } from '../protocol/network.ts';
 import type { DemoOptions } from './ads.ts';
-import { untilInterrupted } from './terminal.ts';
+import { untilInterrupted } from './interrupt.ts';
 
 export function demoCommand(): Command {
   const demo = new Command('demo').description('run a whole network on this machine, until Ctrl-C');

@@ -1,9 +1,10 @@
 import { Command, Option } from 'commander';
 import { jsonOption, wholeNumber } from '../../host/options.ts';
 import { printJson } from '../../host/process.ts';
+import { printTable } from '../../host/terminal.ts';
 import { LARGEST_BATCH, Profile } from '../../protocol/manifest.ts';
 import { dateOf } from '../../protocol/time.ts';
-import { printTable, untilInterrupted } from '../terminal.ts';
+import { untilInterrupted } from '../interrupt.ts';
 import { readLog } from './log.ts';
 import type { ReplayOptions } from './replay.ts';
 

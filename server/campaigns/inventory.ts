@@ -20,8 +20,10 @@ export interface InventoryAd {
 /** How long after its last showing an ad's events can still arrive. */
 const KEEP_DAYS = { plain: 7, converting: 30 };
 
-/** In order of id. */
-export async function listInventory(store: Store, day: number): Promise<InventoryAd[]> {
+const latest = new WeakMap<Store, { inputs: string; inventory: readonly InventoryAd[] }>();
+
+/** In order of id. Until something changes, it is the very same list. */
+export async function listInventory(store: Store, day: number): Promise<readonly InventoryAd[]> {
   const book = await loadBook(store);
   // Yesterday's rate stands until pacing has run.
   const rates = new Map(
@@ -29,6 +31,16 @@ export async function listInventory(store: Store, day: number): Promise<Inventor
       .filter((rate) => rate.day <= day)
       .map((rate) => [rate.campaign, rate.millionths / 1e6]),
   );
+  const inputs = JSON.stringify([
+    day,
+    [...rates],
+    [...book.advertisers.values()].map(({ id, revision }) => [id, revision]),
+    [...book.campaigns.keys()]
+      .map((id) => book.balances.of(id))
+      .map(({ billed, spent_day }) => [billed, spent_day]),
+  ]);
+  const known = latest.get(store);
+  if (known?.inputs === inputs) return known.inventory;
 
   const inventory = campaignsWithAds(book).flatMap(({ campaign, ads }) => {
     const balance = book.balances.of(campaign.id);
@@ -54,7 +66,9 @@ export async function listInventory(store: Store, day: number): Promise<Inventor
         };
       });
   });
-  return inventory.sort((a, b) => (a.terms.id < b.terms.id ? -1 : 1));
+  inventory.sort((a, b) => (a.terms.id < b.terms.id ? -1 : 1));
+  latest.set(store, { inputs, inventory });
+  return inventory;
 }
 
 function lastSlotDay(ad: Ad, campaign: Campaign, { spent_day }: Balance): number {

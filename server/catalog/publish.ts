@@ -9,7 +9,7 @@ import { dayOf } from '../../protocol/time.ts';
 import { type InventoryAd, listInventory } from '../campaigns/inventory.ts';
 import type { Context } from '../context.ts';
 import type { Job } from '../jobs/runner.ts';
-import { adEditions, catalogChain, insertAdEditions } from '../store/catalogs.ts';
+import { adEditions, catalogChain, currentCatalogs, insertAdEditions } from '../store/catalogs.ts';
 import { type Epoch, epochOnDay } from '../store/manifests.ts';
 import { currentTaxonomy } from '../store/taxonomy.ts';
 import { extendChain, readCatalog } from './chain.ts';
@@ -39,11 +39,23 @@ export interface Publication {
   waitingForSlots: number;
 }
 
+/** For each list of ads, what else stood when the job last went through it. */
+const lastPass = new WeakMap<readonly InventoryAd[], string>();
+
 export const publishJob: Job = {
   name: 'publish',
   async run(context) {
-    const epoch = await epochOnDay(context.store, dayOf(context.now()));
-    if (epoch) await publish(context, epoch);
+    const { store } = context;
+    const today = dayOf(context.now());
+    const epoch = await epochOnDay(store, today);
+    if (!epoch) return;
+    // Comparing a large network's ads takes a second, and most passes have nothing new.
+    const inventory = await listInventory(store, today);
+    const heads = (await currentCatalogs(store, epoch.id)).map(({ file }) => file);
+    const standing = [epoch.id, await currentTaxonomy(store), ...heads].join();
+    if (lastPass.get(inventory) === standing) return;
+    await publish(context, epoch);
+    lastPass.set(inventory, standing);
   },
 };
 
