@@ -2,6 +2,7 @@
 //!
 //! No branch or memory address here depends on which ads the entries name or on what they say.
 
+mod bases;
 mod entries;
 mod pad;
 mod polynomial;

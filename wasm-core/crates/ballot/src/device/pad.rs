@@ -1,7 +1,7 @@
 //! Everything in a ballot that does not depend on its entries, in short independent slices.
 //!
-//! Key slices hold r·P_{s,i}. Mask slices hold a share of W, a share of U_0 = Σ μ_l·h_l, and
-//! D_l = g_l − 2μ_l·h_l, so that sealing only adds: U = U_0 + Σ b_l·D_l + r_U·H.
+//! Key slices hold r·P_{s,i}. Mask slices hold a share of W, and M_l = μ_l·h_l, so that sealing
+//! only adds: U = Σ (b_l ? g_l − M_l : M_l) + r_U·H.
 //! Each slice ends in a checksum keyed by the secret. Sealing with a pad that storage had zeroed,
 //! say, would otherwise send the entries in the clear.
 
@@ -10,20 +10,17 @@ use std::ops::Range;
 use blindtab_group::codec::{self, Reader};
 use blindtab_group::sha256;
 use blindtab_group::transcript::Transcript;
-use curve25519_dalek::traits::MultiscalarMul;
 use curve25519_dalek::{RistrettoPoint, Scalar};
 use rand_core::CryptoRng;
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
+use super::bases::{self, BITS_PER_SLICE, KEYS_PER_SLICE};
 use crate::proof::shape::{ENTRIES, Shape};
-use crate::proof::{generators, number, wire};
+use crate::proof::{number, wire};
 use crate::{BallotError, Rules};
 
 const VERSION: u8 = 1;
-// Both sizes keep a slice under about 50 ms in a browser.
-const KEYS_PER_SLICE: usize = 320;
-const BITS_PER_SLICE: usize = 160;
 
 /// The seed of one ballot's r and masks. **Two ballots from one secret reveal their entries**, so
 /// sealing consumes it, and a store must erase its copy as it saves the ballot.
@@ -39,10 +36,10 @@ enum Slice {
 pub(super) struct Pad {
     /// r·P_{s,i}.
     pub blinds: Zeroizing<Vec<[u8; 32]>>,
-    /// D_l.
-    pub steps: Zeroizing<Vec<RistrettoPoint>>,
-    /// U_0, and W without r_W·H.
-    pub bases: Zeroizing<[RistrettoPoint; 2]>,
+    /// M_l.
+    pub masked: Zeroizing<Vec<RistrettoPoint>>,
+    /// W without r_W·H.
+    pub w: Zeroizing<RistrettoPoint>,
 }
 
 impl Slice {
@@ -57,7 +54,7 @@ impl Slice {
     fn points(&self) -> usize {
         match self {
             Self::Keys(range) => range.len(),
-            Self::Bits(range) => 2 + range.len(),
+            Self::Bits(range) => range.len() + 1,
         }
     }
 }
@@ -95,7 +92,7 @@ impl PadSecret {
         let keys = wire::keys(rules, keys)?;
         let slice = Slice::all(rules).nth(index).ok_or(BallotError::Pad("no such slice"))?;
         let points = Zeroizing::new(match &slice {
-            Slice::Keys(range) => blinds(&self.r(rules), &keys[range.clone()])?,
+            Slice::Keys(range) => blinds(&self.r(rules), keys, range.clone())?,
             Slice::Bits(range) => mask_points(&self.masks(rules), range.clone()),
         });
         let checksum = self.checksum(rules, keys, &slice, &points);
@@ -113,8 +110,8 @@ impl PadSecret {
         // The vectors never grow, so they leave no copy behind.
         let mut pad = Pad {
             blinds: Vec::with_capacity(keys.len()).into(),
-            steps: Vec::with_capacity(Shape::of(rules).bits).into(),
-            bases: Zeroizing::default(),
+            masked: Vec::with_capacity(Shape::of(rules).bits).into(),
+            w: Zeroizing::default(),
         };
         for slice in Slice::all(rules) {
             let points = reader.arrays(slice.points())?;
@@ -128,12 +125,10 @@ impl PadSecret {
                 pad.blinds.extend_from_slice(points);
                 continue;
             }
-            let mut points = points.iter().map(|bytes| codec::point("a point of the pad", bytes));
-            for (base, share) in pad.bases.iter_mut().zip(&mut points) {
-                *base += share?;
-            }
-            for step in points {
-                pad.steps.push(step?);
+            let (share, masked) = points.split_last().expect("a mask slice ends in its share of W");
+            *pad.w += codec::point("a point of the pad", share)?;
+            for bytes in masked {
+                pad.masked.push(codec::point("a point of the pad", bytes)?);
             }
         }
         Ok(pad)
@@ -188,29 +183,23 @@ impl PadSecret {
     }
 }
 
-/// r·P for each key. Doubling (r/2)·P lets one inversion serve all the encodings.
-fn blinds(r: &Scalar, keys: &[[u8; 32]]) -> Result<Vec<[u8; 32]>, BallotError> {
-    if keys.contains(&[0; 32]) {
+/// r·P for each key in `range`.
+fn blinds(
+    r: &Scalar,
+    keys: &[[u8; 32]],
+    range: Range<usize>,
+) -> Result<Vec<[u8; 32]>, BallotError> {
+    if keys[range.clone()].contains(&[0; 32]) {
         return Err(BallotError::Pad("a key is the identity, which would hide nothing"));
     }
-    let half = Zeroizing::new(r.div_by_2());
-    let mut halves = Zeroizing::new(Vec::with_capacity(keys.len()));
-    for key in keys {
-        halves.push(codec::point("a key", key)? * *half);
-    }
-    Ok(RistrettoPoint::double_and_compress_batch(&*halves).iter().map(|point| point.0).collect())
+    let scalars = Zeroizing::new(vec![*r; range.len()]);
+    Ok(bases::keys(keys, range)?.multiples(&scalars))
 }
 
-/// These bits' shares of U_0 and W, then their D_l.
+/// These bits' M_l, then their share of W.
 fn mask_points(masks: &[Scalar], bits: Range<usize>) -> Vec<[u8; 32]> {
-    let masks = &masks[bits.clone()];
-    let pairs: Vec<_> = bits.map(generators::pair).copied().collect();
-    let scalars: Zeroizing<Vec<_>> =
-        Zeroizing::new(masks.iter().map(|mask| [*mask, -(mask * mask)]).collect());
-    let w = RistrettoPoint::multiscalar_mul(scalars.as_flattened(), pairs.as_flattened());
-
-    let masked: Zeroizing<Vec<_>> =
-        Zeroizing::new(masks.iter().zip(&pairs).map(|(mask, [_, h])| mask * h).collect());
-    let steps = masked.iter().zip(&pairs).map(|(masked, [g, _])| g - masked - masked);
-    [masked.iter().sum(), w].into_iter().chain(steps).map(|point| point.compress().0).collect()
+    let ([g, h], masks) = (bases::generators(bits.start / BITS_PER_SLICE), &masks[bits]);
+    let squares = Zeroizing::new(masks.iter().map(|mask| mask * mask).collect::<Vec<_>>());
+    let w = g.multiscalar_mul(masks) - h.multiscalar_mul(&squares);
+    [&Zeroizing::new(h.multiples(masks))[..], &[w.compress().0]].concat()
 }

@@ -40,11 +40,15 @@ impl PadSecret {
         let tag = Tag::prove(&header.manifest_id, &header.origin(), &r, rng);
         encrypt(rules, &witness, &mut pad.blinds)?;
         let [r_u, r_w] = [(); 2].map(|()| Zeroizing::new(Scalar::random(rng)));
-        let mut u = pad.bases[0] + *generators::BLINDING * *r_u;
-        for (step, &bit) in pad.steps.iter().zip(bits.iter()) {
-            u += RistrettoPoint::conditional_select(&Identity::identity(), step, bit.into());
+        let mut u = *generators::BLINDING * *r_u;
+        for (l, (masked, &bit)) in pad.masked.iter().zip(bits.iter()).enumerate() {
+            u += RistrettoPoint::conditional_select(
+                masked,
+                &(generators::g(l) - masked),
+                bit.into(),
+            );
         }
-        let w = pad.bases[1] + *generators::BLINDING * *r_w;
+        let w = *pad.w + *generators::BLINDING * *r_w;
         let [u, w] = &[u, w].map(|point| point.compress().0);
         let commitment = Commitment { header: *header, tag, c: &pad.blinds, u, w };
 

@@ -6,16 +6,21 @@ use blindtab_group::transcript::Transcript;
 use curve25519_dalek::RistrettoPoint;
 
 /// L for the most ads and the largest table.
-const MAX_BITS: usize = 32 * 25 + 31 * 17;
+pub const MAX_BITS: usize = 32 * 25 + 31 * 17;
 
 /// H.
 pub static BLINDING: LazyLock<RistrettoPoint> = LazyLock::new(|| derive("H", 0));
 
-/// g_l and h_l. Each pair is made on first use, so a short slice of work pays only for its own.
-pub fn pair(bit: usize) -> &'static [RistrettoPoint; 2] {
-    static PAIRS: LazyLock<Vec<OnceLock<[RistrettoPoint; 2]>>> =
+/// g_l. Every seal needs them all, so they are kept.
+pub fn g(bit: usize) -> &'static RistrettoPoint {
+    static KEPT: LazyLock<Vec<OnceLock<RistrettoPoint>>> =
         LazyLock::new(|| vec![OnceLock::new(); MAX_BITS]);
-    PAIRS[bit].get_or_init(|| [derive("g", bit), derive("h", bit)])
+    KEPT[bit].get_or_init(|| derive("g", bit))
+}
+
+/// h_l.
+pub fn h(bit: usize) -> RistrettoPoint {
+    derive("h", bit)
 }
 
 fn derive(name: &'static str, index: usize) -> RistrettoPoint {

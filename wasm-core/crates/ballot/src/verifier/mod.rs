@@ -38,8 +38,8 @@ pub struct Verified {
 impl Verifier {
     /// `rules` and `keys` must be those of the manifest with this id.
     pub fn new(rules: Rules, manifest_id: ManifestId, keys: &[u8]) -> Result<Self, BallotError> {
-        let pairs = (0..Shape::of(&rules).bits).flat_map(generators::pair);
-        let fixed = pairs.chain([&*generators::BLINDING, &G]).map(|point| point.compress().0);
+        let pairs = (0..Shape::of(&rules).bits).flat_map(|l| [*generators::g(l), generators::h(l)]);
+        let fixed = pairs.chain([*generators::BLINDING, G]).map(|point| point.compress().0);
         let bases: Vec<_> = wire::keys(&rules, keys)?.iter().copied().chain(fixed).collect();
         Ok(Self { rules, manifest_id, bases: PointVec::decompress("a key", &bases)? })
     }

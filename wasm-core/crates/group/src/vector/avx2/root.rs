@@ -1,0 +1,40 @@
+//! The inverse square root, which is nearly all the cost of decoding or encoding a point.
+
+use std::arch::x86_64::_mm256_or_si256 as or;
+
+use super::constants::{ONE, SQRT_M1};
+use super::field::{Field, Mask};
+
+/// ±1/√w for each w, and the lanes in which w is a nonzero square. Zero gives zero.
+///
+/// A squaring must wait for the carries of the one before, so several run in turn.
+#[target_feature(enable = "avx2")]
+pub fn inverse_roots<const N: usize>(w: &[Field; N]) -> [(Field, Mask); N] {
+    // base^(2^shift)·factor
+    let step = |mut base: [Field; N], shift: usize, factor: &[Field; N]| {
+        for _ in 0..shift {
+            for element in &mut base {
+                element.square();
+            }
+        }
+        for (element, factor) in base.iter_mut().zip(factor) {
+            *element = element.times(factor);
+        }
+        base
+    };
+    // ones_k = w^(2^k − 1), on the way to r = w^((p − 5)/8) = w^(2^252 − 3).
+    let ones_2 = step(*w, 1, w);
+    let ones_5 = step(step(ones_2, 2, &ones_2), 1, w);
+    let ones_10 = step(ones_5, 5, &ones_5);
+    let ones_20 = step(ones_10, 10, &ones_10);
+    let ones_50 = step(step(ones_20, 20, &ones_20), 10, &ones_10);
+    let ones_100 = step(ones_50, 50, &ones_50);
+    let ones_250 = step(step(ones_100, 100, &ones_100), 50, &ones_50);
+    let r = step(ones_250, 2, w);
+    std::array::from_fn(|i| {
+        // w·r² = w^((p − 1)/4) is ±1 for a square and ±√−1 otherwise.
+        let check = w[i].times(&r[i].squared());
+        let (is_one, is_minus_one) = (check.minus(&ONE).is_zero(), check.plus(&ONE).is_zero());
+        (r[i].or_where(is_minus_one, &r[i].times(&SQRT_M1)), or(is_one, is_minus_one))
+    })
+}
