@@ -1,4 +1,4 @@
-//! Ristretto decoding and encoding (RFC 9496, sections 4.3.1 and 4.3.2), eight points at a time.
+//! Ristretto decoding and encoding (RFC 9496, sections 4.3.1 and 4.3.2), twelve points at a time.
 
 use std::arch::x86_64::{
     _mm256_andnot_si256 as and_not, _mm256_movemask_epi8 as bits, _mm256_or_si256 as or,
@@ -12,13 +12,15 @@ use super::point::{Block, Point};
 use super::root::inverse_roots;
 use crate::codec;
 
-/// Points that are decoded or encoded together: two blocks.
-pub const RUN: usize = 8;
+/// Blocks that are decoded or encoded together.
+pub const BLOCKS: usize = 3;
+/// The points in them.
+pub const RUN: usize = 4 * BLOCKS;
 
 /// Decodes up to [`RUN`] points, filled up with the identity, and says whether all were valid.
-#[target_feature(enable = "avx2")]
-pub fn decode(encodings: &[[u8; 32]]) -> ([Block; 2], bool) {
-    let mut bytes = [[[0; 32]; 4]; 2];
+#[target_feature(enable = "avx2,bmi2")]
+pub fn decode(encodings: &[[u8; 32]]) -> ([Block; BLOCKS], bool) {
+    let mut bytes = [[[0; 32]; 4]; BLOCKS];
     bytes.as_flattened_mut()[..encodings.len()].copy_from_slice(encodings);
     let mut valid = encodings.iter().all(is_canonical_and_even);
 
@@ -30,7 +32,7 @@ pub fn decode(encodings: &[[u8; 32]]) -> ([Block; 2], bool) {
         let v = D.times(&u1.squared()).negated().minus(&u2_squared);
         (v.times(&u2_squared), s, u1, u2, v)
     });
-    let roots = inverse_roots(&[terms[0].0, terms[1].0]);
+    let roots = inverse_roots(&terms.each_ref().map(|terms| terms.0));
     let blocks = std::array::from_fn(|i| {
         let ((_, s, u1, u2, v), (root, is_square)) = (&terms[i], &roots[i]);
         let x_denominator = root.times(u2);
@@ -50,7 +52,7 @@ fn is_canonical_and_even(s: &[u8; 32]) -> bool {
 }
 
 /// Encodes in constant time.
-#[target_feature(enable = "avx2")]
+#[target_feature(enable = "avx2,bmi2")]
 pub fn encode<const N: usize>(points: &[Point; N]) -> [[[u8; 32]; 4]; N] {
     let terms =
         points.each_ref().map(|Point { x, y, z, .. }| (z.plus(y).times(&z.minus(y)), x.times(y)));
@@ -69,7 +71,7 @@ pub fn encode<const N: usize>(points: &[Point; N]) -> [[[u8; 32]; 4]; N] {
 }
 
 /// The four lanes as dalek's points, whose coordinates can be reached only through an encoding.
-#[target_feature(enable = "avx2")]
+#[target_feature(enable = "avx2,bmi2")]
 pub fn to_dalek(point: &Point) -> [RistrettoPoint; 4] {
     encode(&[*point])[0].map(|bytes| codec::point("a sum", &bytes).expect("sums stay in the group"))
 }

@@ -6,14 +6,17 @@
 
 use std::arch::x86_64::{
     __m256i as Lanes, _mm256_add_epi64 as add, _mm256_and_si256 as and,
-    _mm256_cmpeq_epi64 as equal, _mm256_mul_epu32 as multiply, _mm256_or_si256 as or,
-    _mm256_slli_epi64 as left, _mm256_srli_epi64 as right, _mm256_sub_epi64 as subtract,
-    _mm256_xor_si256 as xor,
+    _mm256_blendv_epi8 as blend, _mm256_cmpeq_epi64 as equal, _mm256_mul_epu32 as multiply,
+    _mm256_or_si256 as or, _mm256_slli_epi64 as left, _mm256_srli_epi64 as right,
+    _mm256_sub_epi64 as subtract,
 };
+use std::array::from_fn;
+use std::hint::black_box;
 
 use bytemuck::must_cast;
 
 use super::constants::ZERO;
+use super::in_register;
 
 /// Repeats a block for each limb, so that every index in it is a constant.
 macro_rules! each_limb {
@@ -49,6 +52,10 @@ const fn limb_mask(i: usize) -> u64 {
     (1 << (26 - i % 2)) - 1
 }
 
+const fn twice_p(i: usize) -> u64 {
+    2 * (limb_mask(i) - if i == 0 { 18 } else { 0 })
+}
+
 /// Limb `i` of high·2^128 + low. Limb 5 starts at bit 128, so none straddles the halves.
 const fn limb(high: u128, low: u128, i: usize) -> u64 {
     (if i < 5 { low } else { high } >> (offset(i) % 128)) as u64 & limb_mask(i)
@@ -59,7 +66,7 @@ const fn limb(high: u128, low: u128, i: usize) -> u64 {
 #[target_feature(enable = "avx2")]
 pub fn select<const N: usize>(mask: Mask, mut a: [Lanes; N], b: &[Lanes; N]) -> [Lanes; N] {
     for i in 0..N {
-        a[i] = xor(a[i], and(mask, xor(a[i], b[i])));
+        a[i] = blend(a[i], b[i], mask);
     }
     a
 }
@@ -84,17 +91,19 @@ macro_rules! carried {
     }};
 }
 
+/// The ten sums stay in registers and `a` is read from memory for each row. Left to itself the
+/// compiler does the opposite, and its spills cost half as much time again.
 #[inline(never)]
 #[target_feature(enable = "avx2")]
 fn product(a: &[Lanes; 10], b: &[Lanes; 10]) -> Field {
-    let mut z = ZERO.0;
+    let (mut z, nineteen) = (ZERO.0, black_box(&const { splat(19) }));
     each_limb!(j, {
         // 2^255 = 19, and two odd limbs meet half a bit above each of their places.
-        let wrapped = multiply(b[j], splat(19));
+        let (a, wrapped) = (black_box(a), in_register(multiply(b[j], *nineteen)));
         each_limb!(i, {
-            let x = if i % 2 == 1 && j % 2 == 1 { add(a[i], a[i]) } else { a[i] };
             let y = if i + j >= 10 { wrapped } else { b[j] };
-            z[(i + j) % 10] = add(z[(i + j) % 10], multiply(x, y));
+            let y = if i % 2 == 1 && j % 2 == 1 { add(y, y) } else { y };
+            z[(i + j) % 10] = in_register(add(z[(i + j) % 10], multiply(a[i], y)));
         });
     });
     carried!(z)
@@ -246,11 +255,31 @@ impl Field {
     #[target_feature(enable = "avx2")]
     pub fn minus(&self, other: &Self) -> Loose {
         let mut z = self.0;
-        each_limb!(i, {
-            let twice_p = splat(2 * (limb_mask(i) - if i == 0 { 18 } else { 0 }));
-            z[i] = subtract(add(z[i], twice_p), other.0[i]);
-        });
+        each_limb!(i, { z[i] = subtract(add(z[i], splat(twice_p(i))), other.0[i]) });
         Limbs(z)
+    }
+
+    /// Unpacks, and negates in the lanes of `mask`.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub fn unpack_signed(packed: &Packed, mask: Mask) -> Loose {
+        let mut negated = *packed;
+        for (i, pair) in negated.iter_mut().enumerate() {
+            *pair = subtract(splat(twice_p(2 * i) | twice_p(2 * i + 1) << 32), *pair);
+        }
+        Limbs(Self::unpack(&select(mask, *packed, &negated)).0)
+    }
+
+    /// Each lane as five limbs of 51 bits, for scalar code.
+    pub fn to_words(self) -> [[u64; 5]; 4] {
+        let limbs: [[u64; 4]; 10] = must_cast(self.0);
+        from_fn(|lane| from_fn(|i| limbs[2 * i][lane] + (limbs[2 * i + 1][lane] << 26)))
+    }
+
+    /// The words must be below 1.01·2^51.
+    pub fn from_words(words: &[[u64; 5]; 4]) -> Self {
+        let half = |word: u64, i: usize| if i % 2 == 1 { word >> 26 } else { word & limb_mask(0) };
+        Self(from_fn(|i| must_cast(words.map(|lane| half(lane[i / 2], i)))))
     }
 
     #[inline]

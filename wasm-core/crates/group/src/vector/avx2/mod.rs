@@ -3,7 +3,7 @@
 //! dalek spreads one point's coordinates over the lanes and decodes with scalar code. With
 //! thousands of independent points, a lane for each is about three times as fast.
 //!
-//! It is safe Rust but for one line, in `with_avx2`, that calls it once the processor is checked.
+//! It is safe Rust but for two lines in this file.
 
 mod bulk;
 mod comb;
@@ -14,15 +14,18 @@ mod pippenger;
 mod point;
 mod root;
 
+use std::arch::asm;
+use std::arch::x86_64::__m256i;
+
 use curve25519_dalek::{RistrettoPoint, Scalar};
 
 use pippenger::Digits;
 
 pub fn available() -> bool {
-    is_x86_feature_detected!("avx2")
+    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2")
 }
 
-/// Calls a function whose one requirement is AVX2.
+/// Calls a function that needs nothing but AVX2 and BMI2.
 macro_rules! with_avx2 {
     ($function:path, $($argument:ident),*) => {{
         assert!(available());
@@ -31,6 +34,16 @@ macro_rules! with_avx2 {
         let result = unsafe { $function($($argument),*) };
         result
     }};
+}
+
+/// The value unchanged, but the compiler must hold it in a register here and assume nothing of it.
+#[inline]
+#[target_feature(enable = "avx2")]
+#[allow(unsafe_code)]
+fn in_register(mut lanes: __m256i) -> __m256i {
+    // SAFETY: there are no instructions, only a comment that names the register.
+    unsafe { asm!("/* {} */", inout(ymm_reg) lanes, options(nomem, nostack, preserves_flags)) };
+    lanes
 }
 
 #[cfg(test)]

@@ -56,7 +56,7 @@ impl Point {
         let b = self.y.plus(&self.x).times(&other.y.plus(&other.x));
         let c = self.t.times(&other.t.times(&TWICE_D));
         let d = self.z.times(&other.z.plus(&other.z));
-        Self::completed(&a, &b, &c, &d, splat(0))
+        Self::completed(&a, &b, &c, &d)
     }
 
     /// This point doubled `count` times.
@@ -76,14 +76,13 @@ impl Point {
         let [sum, difference, t] = &addend.0;
         let a = self.y.minus(&self.x).times(&Field::unpack(&select(negate, *difference, sum)));
         let b = self.y.plus(&self.x).times(&Field::unpack(&select(negate, *sum, difference)));
-        Self::completed(&a, &b, &self.t.times(&Field::unpack(t)), both_z, negate)
+        Self::completed(&a, &b, &self.t.times(&Field::unpack_signed(t, negate)), both_z)
     }
 
     #[inline]
     #[target_feature(enable = "avx2")]
-    fn completed(a: &Field, b: &Field, c: &Field, d: &Field, negate_c: Mask) -> Self {
-        let (e, h, below, above) = (b.minus(a), b.plus(a), d.minus(c), d.plus(c));
-        let (f, g) = (below.or_where(negate_c, &above), above.or_where(negate_c, &below));
+    fn completed(a: &Field, b: &Field, c: &Field, d: &Field) -> Self {
+        let (e, f, g, h) = (b.minus(a), d.minus(c), d.plus(c), b.plus(a));
         Self { x: e.times(&f), y: g.times(&h), z: f.times(&g), t: e.times(&h) }
     }
 }

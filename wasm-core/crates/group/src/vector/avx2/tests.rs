@@ -5,7 +5,8 @@ use rand_chacha::ChaCha20Rng;
 use rand_core::{Rng, SeedableRng};
 
 use super::available;
-use super::field::{Field, Limbs, Loose};
+use super::field::{Field, Limbs, Loose, splat};
+use super::root::square_words;
 
 fn p() -> BigUint {
     (BigUint::from(1u8) << 255) - 19u8
@@ -33,7 +34,7 @@ fn edgy<const LOOSE: bool>(percent: u64, rng: &mut ChaCha20Rng) -> Limbs<LOOSE> 
     }))
 }
 
-#[target_feature(enable = "avx2")]
+#[target_feature(enable = "avx2,bmi2")]
 fn assert_holds<const LOOSE: bool>(element: Limbs<LOOSE>, expected: impl Fn(usize) -> BigUint) {
     let percent = if LOOSE { 302 } else { 101 };
     for (i, lanes) in element.limbs().iter().enumerate() {
@@ -48,7 +49,7 @@ fn assert_holds<const LOOSE: bool>(element: Limbs<LOOSE>, expected: impl Fn(usiz
     }
 }
 
-#[target_feature(enable = "avx2")]
+#[target_feature(enable = "avx2,bmi2")]
 fn check_edges(rng: &mut ChaCha20Rng) {
     let (a, b): (Loose, Loose) = (edgy(302, rng), edgy(302, rng));
     let (x, y) = (values(&a), values(&b));
@@ -61,6 +62,10 @@ fn check_edges(rng: &mut ChaCha20Rng) {
     assert_holds(a.plus(&b), |lane| &x[lane] + &y[lane]);
     assert_holds(a.minus(&b), |lane| &x[lane] + p() - &y[lane]);
     assert_holds(Field::unpack(&a.pack()).negated(), |lane| p() - &x[lane]);
+    assert_holds(Field::unpack_signed(&a.pack(), splat(u64::MAX)), |lane| p() - &x[lane]);
+    let mut words = a.to_words();
+    words.iter_mut().for_each(|lane| square_words(lane));
+    assert_holds(Field::from_words(&words), |lane| &x[lane] * &x[lane]);
 }
 
 #[test]
