@@ -7,7 +7,7 @@ mod peer;
 use std::hint::black_box;
 
 use blindtab_ballot::Layout;
-use blindtab_bench::{fastest, option, peak_memory_mb, threads, time};
+use blindtab_bench::{fastest, option, peak_memory_mb, threads};
 use curve25519_dalek::ristretto::CompressedRistretto;
 use serde_json::json;
 
@@ -28,7 +28,8 @@ fn main() {
     two.install(|| network.verify_and_add(&ballots));
     let memory_mb = peak_memory_mb();
 
-    let (prio, prio_client) = time_prio_client(counters);
+    let prio = peer::Report::quickest(counters);
+    let [prio_client] = fastest(3, [&mut || drop(peer::Report::new(counters, prio.chunk_length))]);
     let adnostic = adnostic::Ballot::new(ADNOSTIC_SAMPLE);
     let decompress = || {
         for key in network.keys.as_chunks().0 {
@@ -50,7 +51,6 @@ fn main() {
         ],
     );
 
-    let best = |part: fn(&ours::Made) -> f64| made.iter().map(part).fold(f64::INFINITY, f64::min);
     let report = json!({
         "ads": ads,
         "group": group,
@@ -61,23 +61,16 @@ fn main() {
         "one_thread_wall_ms": verify.wall_ms / group as f64,
         "two_threads_wall_ms": on_two.wall_ms / group as f64,
         "peak_memory_mb": memory_mb,
-        "native_pad_ms": best(|made| made.pad.cpu_ms),
-        "native_finish_ms": best(|made| made.finish.cpu_ms),
+        "native_first_pad_ms": made[0].pad.cpu_ms,
+        "native_pad_ms": made[1].pad.cpu_ms,
+        "native_finish_ms": made[1].finish.cpu_ms,
         "decompress_ms": decompress.cpu_ms / decompressions as f64,
         "prio_bytes": peer::Report::smallest(counters),
         "prio_chunk_length": prio.chunk_length,
         "prio_verify_ms": prio_servers.cpu_ms / reports as f64,
-        "prio_client_ms": prio_client,
+        "prio_client_ms": prio_client.cpu_ms,
         "adnostic_bytes": counters * adnostic::COUNTER_BYTES,
         "adnostic_verify_ms": adnostic_sample.cpu_ms * counters as f64 / ADNOSTIC_SAMPLE as f64,
     });
     println!("{report}");
-}
-
-/// Prio at the chunk length that its aggregators like best, and its client's time there.
-fn time_prio_client(counters: usize) -> (peer::Report, f64) {
-    let report = peer::Report::quickest(counters);
-    let client = (0..3).map(|_| time(|| peer::Report::new(counters, report.chunk_length)).1.cpu_ms);
-    let client = client.fold(f64::INFINITY, f64::min);
-    (report, client)
 }

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use blindtab_bench::fastest;
+use blindtab_bench::time;
 use prio::codec::{Encode, ParameterizedDecode};
 use prio::vdaf::prio3::{
     Prio3InputShare, Prio3MultihotCountVec, Prio3PublicShare, optimal_chunk_length,
@@ -16,6 +16,7 @@ const VERIFY_KEY: [u8; 32] = [4; 32];
 const MAX_WEIGHT: usize = 96;
 
 /// One client's upload, as bytes.
+#[derive(Clone)]
 pub struct Report {
     vdaf: Prio3MultihotCountVec,
     pub chunk_length: usize,
@@ -49,12 +50,14 @@ impl Report {
     /// Tries each chunk length that just fills a power-of-two transform, and keeps the fastest.
     pub fn quickest(counters: usize) -> Self {
         let length = encoded_length(counters);
-        let timed = (3..=length.ilog2().min(11)).map(|bits| {
-            let report = Self::new(counters, length.div_ceil((1 << bits) - 1));
-            let [timing] = fastest(3, [&mut || report.verify_and_add(1)]);
-            (timing.cpu_ms, report)
-        });
-        timed.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are at least 8 counters").1
+        let reports: Vec<_> = (3..=length.ilog2().min(10))
+            .map(|bits| Self::new(counters, length.div_ceil((1 << bits) - 1)))
+            .collect();
+        let turns = (0..reports.len()).cycle().take(5 * reports.len());
+        let timed = turns.map(|i| (time(|| reports[i].verify_and_add(1)).1.cpu_ms, i));
+        let (_, best) =
+            timed.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are 8 counters or more");
+        reports[best].clone()
     }
 
     /// Both aggregators parse, verify and add the report `times` over. Their messages to each
