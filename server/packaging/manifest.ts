@@ -59,6 +59,8 @@ export function extensionManifest(browser: BrowserName, release: Release): objec
   const collected = ['locationInfo', 'websiteActivity', 'technicalAndInteraction'];
   return {
     ...shared,
+    // Unlike Chrome, Firefox opens a new window on its home page.
+    chrome_settings_overrides: { homepage: 'newtab.html' },
     background: { scripts: ['event-page.js'], type: 'module' },
     browser_specific_settings: {
       gecko: {

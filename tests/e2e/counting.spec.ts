@@ -42,26 +42,26 @@ test('a background tab and half a second count nothing; 1.2 s with the address b
   person,
   install,
 }) => {
-  await person.start(['food']);
-  let tab = await install.newTab({ active: false });
-  await tab.text('.card');
+  let tab: Tab;
+  do {
+    await install.clearTabs();
+    await install.ask('erase');
+    // Opened in front, so its address bar has the focus. The ad arrives once it is behind.
+    const welcome = await person.consent(['food']);
+    tab = await install.newTab();
+    await install.control.raw.bringToFront();
+    await welcome.close();
+    await install.ask('fetchNow');
+    await tab.text('.card');
+    await sleep(PAST_A_VIEW_MS);
+    expect(await install.queue()).toEqual([]);
+    // A glance that a busy machine stretched to a second proves nothing, so it is made again.
+  } while ((await showFor(install, tab, 500)).lasted >= 1000);
   await sleep(PAST_A_VIEW_MS);
   expect(await install.queue()).toEqual([]);
 
-  // A glance that the machine stretched to a second proves nothing, so it is made again.
-  let before: string[] = [];
-  while ((await showFor(install, tab, 500)).lasted >= 1000) {
-    await person.skip(9 * HOUR_MS);
-    await install.ask('fetchNow');
-    tab = await install.newTab({ active: false });
-    await tab.text('.card');
-    before = await install.queue();
-  }
-  await sleep(PAST_A_VIEW_MS);
-  expect(await install.queue()).toEqual(before);
-
   expect(await showFor(install, tab, 1200)).toMatchObject({ focused: false });
-  await expect.poll(install.queue).toEqual([...before, 'view']);
+  await expect.poll(install.queue).toEqual(['view']);
 });
 
 test('Back and reload keep the same ad and add no view', async ({ person, install }) => {
@@ -192,12 +192,15 @@ test('conversions by URL and by tag, and a search’s ad, reach the report', asy
     const search = await install.newTab({ active: false });
     await search.evaluate(() => {
       // The browser's own search engine is out of the test's reach.
-      chrome.search.query = async () => undefined;
+      chrome.search.query = async ({ text }) => {
+        document.title = text;
+      };
       const input = document.querySelector<HTMLInputElement>('search input');
       if (input) input.value = 'best dome tent for two';
       input?.form?.requestSubmit();
     });
     await expect.poll(async () => JSON.stringify(await install.stored())).toContain('for two');
+    expect(await search.evaluate(() => document.title)).toBe('best dome tent for two');
     // A search makes its ad likelier, not certain. Blocking the rival leaves no doubt.
     const interests = await install.options('interests');
     await interests.click('#held [aria-label="Block Food and drink"]');

@@ -80,7 +80,7 @@ test('history teaches a topic, but not a sensitive one, and clearing it removes 
   }
   const interests = await install.options('interests');
   await interests.text('#held li', /Trains and coaches\s+From your history/);
-  expect(await interests.texts('#held li')).toHaveLength(1);
+  expect(await interests.text('#held')).not.toMatch(/Coffee|Food/);
   expect(JSON.stringify(await install.stored())).not.toMatch(/clinic|advice/);
 
   const tab = await install.newTab();

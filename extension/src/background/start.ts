@@ -75,16 +75,17 @@ async function stopLearning(): Promise<void> {
 }
 
 async function erase(): Promise<void> {
-  // Once at once, which stops a task that is under way, and once more after that task has ended.
-  const { tab } = await openDevice();
-  await tab.erase();
-  await exclusively(async () => {
-    await tab.erase();
-    await removePicture();
-    await browser.storage.local.clear();
-    await browser.alarms.clearAll();
-    await syncTagReader();
-    await release(HISTORY);
-    await release(ALL_SITES);
-  });
+  // At once, which stops a task that is under way, and again after that task has ended.
+  await wipe();
+  await exclusively(wipe);
+}
+
+async function wipe(): Promise<void> {
+  await (await openDevice()).tab.erase();
+  await removePicture();
+  await browser.storage.local.clear();
+  await browser.alarms.clearAll();
+  await syncTagReader();
+  await release(HISTORY);
+  await release(ALL_SITES);
 }

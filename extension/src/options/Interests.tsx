@@ -26,9 +26,12 @@ export function Interests({ device, act }: ScreenProps): JSX.Element | null {
     act(() => tab.setTopic(path, choice));
   const exclude = (site: string, excluded: boolean): Promise<void> =>
     act(() => tab.excludeSite(site, excluded));
-  const held = topics
-    .filter(({ ticked, sites, blocked }) => !blocked && (ticked || sites.length > 0))
-    .sort((a, b) => b.score - a.score);
+  const known = topics.filter(({ ticked, sites, blocked }) => !blocked && (ticked || sites.length > 0));
+  // A broad topic that was learned from the same sites as one under it would only repeat that one.
+  const repeats = ({ path, ticked, sites }: Interest): boolean =>
+    !ticked &&
+    known.some((other) => other.path.startsWith(`${path}/`) && other.sites.length === sites.length);
+  const held = known.filter((topic) => !repeats(topic)).sort((a, b) => b.score - a.score);
   const blockedPaths = new Set(topics.filter(({ blocked }) => blocked).map(({ path }) => path));
   const blocks = [
     ...topics

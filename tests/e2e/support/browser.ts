@@ -25,6 +25,7 @@ export async function startBrowser(name: BrowserName, extension?: string) {
   return {
     name,
     proxy,
+    processGroup: () => driver.processGroup,
     extensionUrl: (path: string) => `${driver.extensionOrigin}/${path}`,
     tabs: async () => (await driver.tabs()).map((raw) => new Tab(raw)),
     openPrivate: async () => new Tab(await driver.openPrivate()),

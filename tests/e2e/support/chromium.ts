@@ -30,7 +30,7 @@ const FLAGS = [
 
 export async function launchChromium(options: LaunchOptions): Promise<Driver> {
   const extension = options.extension && realpathSync(options.extension);
-  const { address, kill } = await startProcess(browserPath('chromium'), [
+  const { address, kill, processGroup } = await startProcess(browserPath('chromium'), [
     ...FLAGS,
     `--user-data-dir=${options.profile}`,
     `--proxy-server=http://127.0.0.1:${options.proxyPort}`,
@@ -59,6 +59,7 @@ export async function launchChromium(options: LaunchOptions): Promise<Driver> {
       await page.goto('chrome://newtab/');
       return { ...rawTab(page), close: () => page.context().close() };
     },
+    processGroup,
     kill,
   };
 }

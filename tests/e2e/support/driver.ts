@@ -17,6 +17,8 @@ export interface LaunchOptions {
 export interface Driver {
   /** Such as `chrome-extension://ID`. */
   extensionOrigin: string;
+  /** Holds all of the browser's processes. */
+  processGroup: number;
   openBlank(): Promise<RawTab>;
   /** Every open tab. The same tab is always the same object. */
   tabs(): Promise<RawTab[]>;
@@ -66,7 +68,7 @@ export async function startProcess(program: string, args: string[], env = {}) {
     killNow();
     await ended;
   }
-  return { address, kill };
+  return { address, kill, processGroup: child.pid ?? 0 };
 }
 
 function killGroup({ pid }: ChildProcess) {

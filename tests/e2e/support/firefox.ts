@@ -58,7 +58,7 @@ export async function launchFirefox(options: LaunchOptions): Promise<Driver> {
   );
   writeFileSync(join(profile, 'user.js'), lines.join(''));
   const flags = ['--headless', '--no-remote', '--remote-allow-system-access'];
-  const { address, kill } = await startProcess(
+  const { address, kill, processGroup } = await startProcess(
     browserPath('firefox'),
     [...flags, '--profile', profile, '--remote-debugging-port', '0'],
     { MOZ_REMOTE_SETTINGS_DEVTOOLS: '1', MOZ_HEADLESS_WIDTH: '1400', MOZ_HEADLESS_HEIGHT: '900' },
@@ -100,6 +100,7 @@ export async function launchFirefox(options: LaunchOptions): Promise<Driver> {
       if (!tab) throw new Error('Firefox opened no private window');
       return tab;
     },
+    processGroup,
     kill,
   };
 }

@@ -6,18 +6,14 @@ import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
 import { type LocalNetwork, startNetwork } from '../../../demo/network.ts';
 import { COUNTERS } from '../../../protocol/manifest.ts';
-import { DEMO_PORT } from '../../../protocol/network.ts';
 import { DAY_MS, dayOf, HOUR_MS } from '../../../protocol/time.ts';
 import { SHOP, writeCatalog } from './catalog.ts';
 import type { BrowserName } from './driver.ts';
-import { demoExtension, type Install, installExtension } from './install.ts';
+import { demoExtension, type Install, installExtension, SERVER } from './install.ts';
 import { forwardTo, htmlPage } from './proxy.ts';
 import type { Tab } from './tab.ts';
 
-export { expect };
-
-/** Where the demo build looks. The proxy passes it on to the test's own network. */
-export const SERVER = `http://127.0.0.1:${DEMO_PORT}`;
+export { expect, SERVER };
 
 /** Longer than the least time between two ads, and than a quarter of the hourly limit. */
 export const BETWEEN_ADS_MS = HOUR_MS / 3;
@@ -49,7 +45,7 @@ export const test = base.extend<{ person: Person }, Shared>({
     async ({ scratch }, use) => {
       const network = await startNetwork({
         campaigns: await writeCatalog(scratch),
-        config: { delivery: { creativeBytes: 2048 }, jobs: { intervalMs: 300 } },
+        config: { delivery: { creativeBytes: 2048 }, jobs: { intervalMs: 60_000 } },
       });
       await use(network);
       await network.stop();
@@ -85,12 +81,7 @@ async function newPerson(install: Install, network: LocalNetwork) {
     /** Moves the clock without waking the background, so nothing is fetched or sent. */
     async skip(ms: number) {
       network.setTime(network.now() + ms);
-      await install.control.evaluate(async (at) => {
-        const { demo } = await chrome.storage.local.get('demo');
-        const clock = { at, since: 0, speed: 0 };
-        const known = (demo as { network?: object } | undefined)?.network;
-        await chrome.storage.local.set({ demo: { reachable: true, network: { ...known, clock } } });
-      }, network.now());
+      await install.setClock(network.now());
     },
 
     /** Moves the clock, and has the background do what has become due. */

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Browser } from 'webextension-polyfill';
 import { type AdEvent, QUEUE } from '../../../client/store/counting.ts';
+import { DEMO_PORT } from '../../../protocol/network.ts';
 import { startBrowser } from './browser.ts';
 import type { BrowserName } from './driver.ts';
 import { type Tab, until } from './tab.ts';
@@ -15,6 +16,9 @@ declare global {
 
 /** What a browser asks of its own maker, whatever its settings. The proxy refuses these too. */
 const VENDOR = /(^|\.)(google|googleapis|gstatic|gvt1|mozilla|firefox)\.(com|net|org)$/;
+
+/** Where the demo build looks. The proxy passes it on to the test's own network. */
+export const SERVER = `http://127.0.0.1:${DEMO_PORT}`;
 
 export const FOLDERS = { chromium: 'chrome', firefox: 'firefox' } as const;
 
@@ -66,7 +70,7 @@ export async function installExtension(name: BrowserName, folder: string) {
             const { windowId } = (await chrome.tabs.getCurrent()) ?? {};
             const open = (_: unknown, index: number) =>
               windows
-                ? chrome.windows.create({ width: 800, height: 760, left: 40 * index })
+                ? chrome.windows.create({ url: 'newtab.html', width: 800, height: 760, left: 40 * index })
                 : chrome.tabs.create({ active, windowId });
             await Promise.all(Array.from({ length: count }, open));
           },
@@ -96,6 +100,15 @@ export async function installExtension(name: BrowserName, folder: string) {
       if (error) throw new Error(`${command}: ${error}`);
       return value;
     },
+
+    /** Sets a demo build's clock, and stops it, without waking the background. */
+    setClock: (time: number) =>
+      install.control.evaluate(async (at) => {
+        const { demo } = await chrome.storage.local.get('demo');
+        const clock = { at, since: 0, speed: 0 };
+        const known = (demo as { network?: object } | undefined)?.network;
+        await chrome.storage.local.set({ demo: { reachable: true, network: { ...known, clock } } });
+      }, time),
 
     /** Waits for the background to finish what it has begun. */
     idle: () =>

@@ -32,7 +32,10 @@ export class Tab {
   /** Runs a function in the page. It sees only its arguments; they and its result are JSON. */
   async evaluate<Args extends unknown[], T>(body: (...args: Args) => T, ...args: Args) {
     const call = `(${body})(...${JSON.stringify(args)})`;
-    const json = await this.raw.run(`(async () => JSON.stringify({ value: await ${call} }))()`);
+    // Under tsx, a function's text calls `__name` on each function inside it.
+    const json = await this.raw.run(
+      `(async (__name) => JSON.stringify({ value: await ${call} }))((inner) => inner)`,
+    );
     return JSON.parse(json).value as Awaited<T>;
   }
 
