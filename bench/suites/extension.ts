@@ -60,7 +60,11 @@ function writeAds(dir: string, count: number): string {
   return path;
 }
 
-async function measure(name: BrowserName, network: LocalNetwork, scratch: string): Promise<Figures> {
+async function measure(
+  name: BrowserName,
+  network: LocalNetwork,
+  scratch: string,
+): Promise<Figures> {
   const files = await readTree(builtExtension(name));
   const folder = join(scratch, name);
   cpSync(builtExtension(name), folder, { recursive: true });
@@ -91,7 +95,8 @@ async function measure(name: BrowserName, network: LocalNetwork, scratch: string
 async function measurePaints(install: Install): Promise<Figures> {
   const proving = install.control.evaluate(async (padKey) => {
     const database = await new Promise<IDBDatabase>((resolve) => {
-      indexedDB.open('blindtab').onsuccess = ({ target }) => resolve((target as IDBOpenDBRequest).result);
+      indexedDB.open('blindtab').onsuccess = ({ target }) =>
+        resolve((target as IDBOpenDBRequest).result);
     });
     while (document.title !== 'stop') {
       database.transaction('client', 'readwrite').objectStore('client').delete(padKey);
@@ -163,7 +168,10 @@ function cpuSeconds(group: number): number | null {
   for (const pid of readdirSync('/proc').filter((entry) => /^\d+$/.test(entry))) {
     try {
       const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-      const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ').map(Number);
+      const fields = stat
+        .slice(stat.lastIndexOf(')') + 2)
+        .split(' ')
+        .map(Number);
       if (fields[2] === group) ticks += fields.slice(11, 15).reduce((sum, part) => sum + part);
     } catch {
       // It ended between the listing and the read.

@@ -15,7 +15,13 @@ const TRUSTEES = [
 async function operator(config = {}) {
   const dir = tempDir();
   const publicUrl = 'https://ads.example.org:8443';
-  await writeConfig(dir, { version: 1, name: 'Harbour Tab', publicUrl, trustees: TRUSTEES, ...config });
+  await writeConfig(dir, {
+    version: 1,
+    name: 'Harbour Tab',
+    publicUrl,
+    trustees: TRUSTEES,
+    ...config,
+  });
   const run = (...args) => blindtab(['extension', 'build', '--json', ...args], { cwd: dir });
   async function build(...args) {
     const { status, stdout, stderr } = await run(...args);
@@ -69,7 +75,11 @@ describe('blindtab extension build', () => {
     }
     const source = Object.keys(unzipSync(readFileSync(join(dir, written.source))));
     expect(source).toEqual(
-      expect.arrayContaining(['package-lock.json', 'wasm-core/Cargo.lock', 'extension/newtab.html']),
+      expect.arrayContaining([
+        'package-lock.json',
+        'wasm-core/Cargo.lock',
+        'extension/newtab.html',
+      ]),
     );
     expect(source.filter((path) => /^dist\/|target\/|node_modules/.test(path))).toEqual([]);
 
@@ -114,7 +124,10 @@ describe('blindtab extension build', () => {
       [['--release', '1.02'], 2, 'one to four numbers'],
     ];
     for (const [args, status, message] of refusals) {
-      expect(await run(...args)).toMatchObject({ status, stderr: expect.stringContaining(message) });
+      expect(await run(...args)).toMatchObject({
+        status,
+        stderr: expect.stringContaining(message),
+      });
     }
     const alone = await (await operator({ trustees: [] })).run();
     expect(alone).toMatchObject({ status: 1, stderr: expect.stringContaining('no trustee') });

@@ -26,7 +26,9 @@ export function Interests({ device, act }: ScreenProps): JSX.Element | null {
     act(() => tab.setTopic(path, choice));
   const exclude = (site: string, excluded: boolean): Promise<void> =>
     act(() => tab.excludeSite(site, excluded));
-  const known = topics.filter(({ ticked, sites, blocked }) => !blocked && (ticked || sites.length > 0));
+  const known = topics.filter(
+    ({ ticked, sites, blocked }) => !blocked && (ticked || sites.length > 0),
+  );
   // A broad topic that was learned from the same sites as one under it would only repeat that one.
   const repeats = ({ path, ticked, sites }: Interest): boolean =>
     !ticked &&
@@ -193,7 +195,7 @@ function SiteForm({ onSubmit }: { onSubmit: (site: string) => void }): JSX.Eleme
         class="input"
         name="site"
         aria-label="A site never to learn from"
-        placeholder="A site never to learn from"
+        placeholder="Never learn from…"
         autocomplete="off"
         required
         value={site}

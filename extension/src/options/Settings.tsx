@@ -15,10 +15,16 @@ import { exportFile, importFile } from './transfer.ts';
 
 const PAUSES = { '1 hour': HOUR_MS, '1 day': DAY_MS, '1 week': 7 * DAY_MS };
 
-export function Settings({ device, act }: ScreenProps): JSX.Element {
+export function Settings({ device, act }: ScreenProps): JSX.Element | null {
   const { tab } = device;
-  const adsOn = useLive(async (latest) => (await latest.tab.status()).consent === 'yes');
+  const state = useLive(async (latest) => ({
+    adsOn: (await latest.tab.status()).consent === 'yes',
+    values: await latest.tab.settings(),
+    readsTags: await browser.permissions.contains(ALL_SITES),
+  }));
   const [done, setDone] = useState('');
+  if (!state) return null;
+  const { adsOn, values, readsTags } = state;
 
   const turnOff = async (): Promise<void> => {
     await tab.setConsent('no');
@@ -46,7 +52,7 @@ export function Settings({ device, act }: ScreenProps): JSX.Element {
       <Title text="Settings">
         To change the background, clock or theme, choose Customize on a new tab.
       </Title>
-      {adsOn && <AdSettings device={device} act={act} />}
+      {adsOn && <AdSettings {...{ device, act, values, readsTags }} />}
       <Panel title="Your data">
         <Action
           title="Export and import"
@@ -96,14 +102,10 @@ export function Settings({ device, act }: ScreenProps): JSX.Element {
   );
 }
 
-function AdSettings({ device: { tab, platform }, act }: ScreenProps): JSX.Element | null {
-  const state = useLive(async (latest) => ({
-    ...(await latest.tab.settings()),
-    readsTags: await browser.permissions.contains(ALL_SITES),
-  }));
-  if (!state) return null;
-
-  const { adsPerDay, pausedUntil, country, invitation, readsTags } = state;
+function AdSettings(props: ScreenProps & { values: Values; readsTags: boolean }): JSX.Element {
+  const { device, act, values, readsTags } = props;
+  const { tab, platform } = device;
+  const { adsPerDay, pausedUntil, country, invitation } = values;
   const update = (changes: Partial<Values>): Promise<void> =>
     act(() => tab.updateSettings(changes));
   const paused = pausedUntil !== null && pausedUntil > platform.now();

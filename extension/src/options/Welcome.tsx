@@ -81,8 +81,8 @@ function Facts({ server, targeting, pins }: ExtensionBuild): JSX.Element {
         <Send size={18} />,
         'What is sent',
         <>
-          One encrypted ballot a day to <b>{new URL(server).host}</b>, which counts your views,
-          clicks and purchases. The server sees your network address, language and country, and a
+          One encrypted ballot a day to <b>{new URL(server).host}</b>, with your views, clicks and
+          purchases sealed inside. The server sees your network address, language and country, and a
           random key when you collect day passes.
         </>,
       )}

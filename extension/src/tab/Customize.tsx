@@ -110,7 +110,7 @@ function Backgrounds({ preferences, change }: Props): JSX.Element {
           <span class="scene upload">
             <ImagePlus size={20} />
           </span>
-          Your own
+          Choose…
         </label>
       </div>
       {problem && (

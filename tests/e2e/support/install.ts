@@ -70,7 +70,12 @@ export async function installExtension(name: BrowserName, folder: string) {
             const { windowId } = (await chrome.tabs.getCurrent()) ?? {};
             const open = (_: unknown, index: number) =>
               windows
-                ? chrome.windows.create({ url: 'newtab.html', width: 800, height: 760, left: 40 * index })
+                ? chrome.windows.create({
+                    url: 'newtab.html',
+                    width: 800,
+                    height: 760,
+                    left: 40 * index,
+                  })
                 : chrome.tabs.create({ active, windowId });
             await Promise.all(Array.from({ length: count }, open));
           },

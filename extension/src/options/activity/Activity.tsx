@@ -47,7 +47,8 @@ export function Activity({ device, act }: ScreenProps): JSX.Element | null {
   return (
     <>
       <Title text="Activity">
-        What this device has counted, and every byte that has left it. Only you can see this page.
+        What this device has counted, and every request that it has made. Only you can see this
+        page.
       </Title>
       {holdup && <HoldupNote {...holdup} class="banner" />}
       <NextBallot log={log} />

@@ -66,6 +66,7 @@ export function CardMenu(props: {
           {why.map(explain).map((reason) => (
             <li key={reason}>{reason}</li>
           ))}
+          {why.length === 0 && <li>What picked it has since been cleared.</li>}
         </ul>
         <p class="muted">
           Your device chose it from the list that {build.name} gives everyone. Nobody is told if you
