@@ -35,9 +35,7 @@ export async function listInventory(store: Store, day: number): Promise<readonly
     day,
     [...rates],
     [...book.advertisers.values()].map(({ id, revision }) => [id, revision]),
-    [...book.campaigns.keys()]
-      .map((id) => book.balances.of(id))
-      .map(({ billed, spent_day }) => [billed, spent_day]),
+    [...book.campaigns.keys()].map((id) => book.balances.of(id).spent_day),
   ]);
   const known = latest.get(store);
   if (known?.inputs === inputs) return known.inventory;
