@@ -5,6 +5,8 @@ import { Refusal } from '../../protocol/errors.ts';
 import { parse } from '../../protocol/parse.ts';
 import { dateOf, dayOfDate } from '../../protocol/time.ts';
 import { createInvitations, revokeInvitation } from '../admission/invitations.ts';
+import type { Context } from '../context.ts';
+import { COMMAND_LINE, recordAudit } from '../store/audit.ts';
 import {
   deviceCounts,
   devicesEnrolledOn,
@@ -26,6 +28,10 @@ function date(text: string): number {
   throw new InvalidArgumentError('It needs a date such as 2030-01-31.');
 }
 
+function audit({ store, now }: Context, action: string, detail: string): Promise<void> {
+  return recordAudit(store, [{ at: now(), actor: COMMAND_LINE, advertiser: null, action, detail }]);
+}
+
 export function invitationCommand(): Command {
   const command = new Command('invitation').description('codes that let devices enrol');
 
@@ -35,9 +41,11 @@ export function invitationCommand(): Command {
     .option('--label <text>', 'a note of whom they are for', '')
     .option('--until <date>', 'the last day on which they work', date)
     .action(({ dir, json, count, uses, label, until }: Terms) =>
-      withNetwork(dir, async ({ store }) => {
+      withNetwork(dir, async (context) => {
         parse(z.string().max(200), label, 'the label');
-        const made = await createInvitations(store, { count, uses, label, lastDay: until ?? null });
+        const terms = { count, uses, label, lastDay: until ?? null };
+        const made = await createInvitations(context.store, terms);
+        await audit(context, 'invitations created', `${count} for ${uses} devices each: ${label}`);
         const codes = made.map(({ code }) => code);
         show(json, { invitations: made }, codes);
       }),
@@ -62,8 +70,9 @@ export function invitationCommand(): Command {
   subcommand(command, 'revoke <code-or-id>', 'stop a code from admitting more devices')
     .option('--devices', 'also revoke the devices that it admitted', false)
     .action((code: string, { dir, json, devices }: Shared & { devices: boolean }) =>
-      withNetwork(dir, async ({ store }) => {
-        const revoked = await revokeInvitation(store, code, { devices });
+      withNetwork(dir, async (context) => {
+        const revoked = await revokeInvitation(context.store, code, { devices });
+        await audit(context, 'invitation revoked', `with ${revoked} devices`);
         show(json, { devices: revoked }, [`Revoked the invitation. Devices revoked: ${revoked}.`]);
       }),
     );
@@ -105,13 +114,14 @@ export function deviceCommand(): Command {
 
   subcommand(command, 'revoke <keys...>', 'issue no more tokens to these devices').action(
     (keys: string[], { dir, json }: Shared) =>
-      withNetwork(dir, async ({ store }) => {
-        await atomically(store, async (tx) => {
+      withNetwork(dir, async (context) => {
+        await atomically(context.store, async (tx) => {
           for (const key of keys) {
             if ((await revokeDevices(tx, 'key', parse(PublicKey, key, 'a key'))) > 0) continue;
             throw new Refusal('not_found', `no device has the key ${key}; none was revoked`);
           }
         });
+        await audit(context, 'devices revoked', keys.join(' '));
         const note =
           'Revoked. Tokens are blind, so those already issued work until their epoch ends.';
         show(json, { devices: new Set(keys).size }, [note]);

@@ -1,14 +1,8 @@
 import { Command, Option } from 'commander';
-import { printJson } from '../../host/process.ts';
 import { asRefusal } from '../../protocol/errors.ts';
 import { backUp, type Copied, moveToPostgres, restore } from '../operations/backup.ts';
 import { examine, type Finding } from '../operations/doctor.ts';
-import { dirOption, jsonOption, withNetwork } from './options.ts';
-
-interface Shared {
-  dir: string;
-  json?: boolean;
-}
+import { dirOption, jsonOption, type Shared, show, withNetwork } from './options.ts';
 
 function command(name: string, description: string): Command {
   return new Command(name).description(description).addOption(dirOption()).addOption(jsonOption());
@@ -24,10 +18,10 @@ export function doctorCommand(): Command {
         return [{ check, status: 'failed', detail: refusal.message }];
       });
       const ok = findings.every(({ status }) => status !== 'failed');
-      if (json) printJson({ ok, findings });
-      for (const { check, status, detail } of json ? [] : findings) {
-        console.log(`${status.padEnd(8)} ${check.padEnd(9)} ${detail}`);
-      }
+      const lines = findings.map(
+        ({ check, status, detail }) => `${status.padEnd(8)} ${check.padEnd(9)} ${detail}`,
+      );
+      show(json, { ok, findings }, lines);
       if (!ok) process.exitCode = 1;
     },
   );
@@ -35,8 +29,7 @@ export function doctorCommand(): Command {
 
 function report({ time, rows }: Copied, json: boolean | undefined, notes: string[]): void {
   const asOf = new Date(time).toISOString();
-  if (json) printJson({ asOf, rows, notes });
-  else console.log([`Copied ${rows} rows, as of ${asOf}.`, ...notes].join('\n'));
+  show(json, { asOf, rows, notes }, [`Copied ${rows} rows, as of ${asOf}.`, ...notes]);
 }
 
 export function backupCommand(): Command {
@@ -61,6 +54,7 @@ export function restoreCommand(): Command {
         '- Ballots acknowledged since are lost, as devices do not send them again.',
         '- A batch that holds a ballot which the trustees have opened since is reported as unopened.',
         '- Enrolments, revocations, invitations and campaign changes made since are gone.',
+        '- Until this epoch ends, counts for an ad added since may go to the next ad in its slot.',
         'Never run the old copy of this network again.',
       ]);
     });

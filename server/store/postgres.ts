@@ -1,6 +1,13 @@
 // PostgreSQL, set up to give the same values as SQLite and to outlive the database's restarts.
-import { CompiledQuery, type Dialect, PostgresDialect } from 'kysely';
+import {
+  CompiledQuery,
+  type Dialect,
+  PostgresDialect,
+  PostgresQueryCompiler,
+  type QueryCompiler,
+} from 'kysely';
 import pg from 'pg';
+import { Refusal } from '../../protocol/errors.ts';
 
 /** Counts, sums and money are `bigint` or `numeric`, which the driver would return as text. */
 function toNumber(text: string): number {
@@ -25,12 +32,26 @@ export function postgresDialect(url: string, connections: number): Dialect {
   });
   // A lost connection fails the query that uses it. As an event it would end the process.
   pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
-  return new PostgresDialect({
+  return new (class extends PostgresDialect {
+    override createQueryCompiler(): QueryCompiler {
+      return new CheckingCompiler();
+    }
+  })({
     pool,
     async onCreateConnection(connection) {
       await connection.executeQuery(CompiledQuery.raw(WAIT_FOR_DISK));
     },
   });
+}
+
+/** PostgreSQL's text cannot hold U+0000. That is the sender's fault, and not a failure of ours. */
+class CheckingCompiler extends PostgresQueryCompiler {
+  protected override addParameter(parameter: unknown): void {
+    if (typeof parameter === 'string' && parameter.includes('\0')) {
+      throw new Refusal('bad_request', 'text may not contain the character U+0000');
+    }
+    super.addParameter(parameter);
+  }
 }
 
 /** A receipt follows a commit, so a commit must wait for the disk. Stricter settings stay. */

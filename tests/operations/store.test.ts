@@ -81,6 +81,11 @@ describe('PostgreSQL', () => {
     expect(rows).toEqual([{ synchronous_commit: 'on' }]);
   });
 
+  it('refuses text that it cannot hold, with a code', async () => {
+    const { store } = (await testContext({}, 'postgres')).context;
+    await expect(getFile(store, 'a\0b')).rejects.toMatchObject({ code: 'bad_request' });
+  });
+
   it('says why it cannot connect, without the password', async () => {
     const url = Object.assign(new URL(await emptyDatabase()), { password: 'wrong-secret' }).href;
     const { code, message } = await openStore(tempDir(), { url }).catch((error) => error);

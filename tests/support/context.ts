@@ -18,10 +18,15 @@ export async function emptyDatabase() {
   return (await postgres).createDatabase();
 }
 
+/** The `database` settings of a fresh store. */
+export async function testDatabase(engine = process.env.BLINDTAB_TEST_ENGINE) {
+  return engine === 'postgres' ? { url: await emptyDatabase() } : {};
+}
+
 /** A server's context in this process, on a fresh store and a clock that the test moves. */
-export async function testContext(config = {}, engine = process.env.BLINDTAB_TEST_ENGINE) {
+export async function testContext(config = {}, engine = undefined) {
   const dir = tempDir();
-  const database = engine === 'postgres' ? { url: await emptyDatabase() } : {};
+  const database = await testDatabase(engine);
   await createNetworkFolder(dir, { version: 1, listen: { port: 0 }, database, ...config });
   const clock = { time: FIRST_DAY * DAY_MS + DAY_MS / 2 };
   return { context: await replicaOf({ dir, now: () => clock.time }), clock };

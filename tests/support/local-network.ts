@@ -1,32 +1,19 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
 import { ballotPress } from '../../demo/ballots.ts';
-import { startNetwork } from '../../demo/network.ts';
 import { dayOf } from '../../protocol/time.ts';
 import { slotAds } from '../../server/store/catalogs.ts';
 import { epochOnDay } from '../../server/store/manifests.ts';
-import { tempDir } from './folders.ts';
-
-/** A campaign file of plain house ads. */
-export function houseAds(count, word = 'Ad') {
-  const path = join(tempDir(), 'ads.csv');
-  const rows = Array.from(
-    { length: count },
-    (_, i) => `House,${word}${i},${word} number ${i},https://shop.example/${i}`,
-  );
-  writeFileSync(path, ['campaign,ad_id,headline,url', ...rows].join('\n'));
-  return path;
-}
+import { importAds, testNetwork } from './network.ts';
 
 /** Real processes with one trustee and a few ads, and a way to make ballots for them. */
 export async function smallNetwork(config = {}, ads = 4) {
-  const network = await startNetwork({
+  const network = await testNetwork({
     trustees: 1,
-    campaigns: houseAds(ads),
     config: { delivery: { mode: 'bundle' }, ...config },
   });
-  onTestFinished(network.stop);
+  await importAds(
+    network,
+    Array.from({ length: ads }, (_, index) => ({ ad_id: `${index}` })),
+  );
   const { store } = network.context;
   const epoch = await epochOnDay(store, dayOf(network.now()));
   const slots = await slotAds(store, epoch.id, 0);

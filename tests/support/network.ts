@@ -5,10 +5,12 @@ import { startNetwork } from '../../demo/network.ts';
 import { toCsv } from '../../host/csv.ts';
 import { Directory } from '../../protocol/network.ts';
 import { filePath, ROUTES } from '../../protocol/routes.ts';
+import { testDatabase } from './context.ts';
 
 /** A real network that stops when the running test ends. */
 export async function testNetwork(options = {}) {
-  const network = await startNetwork(options);
+  const database = await testDatabase();
+  const network = await startNetwork({ ...options, config: { database, ...options.config } });
   onTestFinished(() => network.stop());
   return network;
 }
