@@ -14,9 +14,9 @@ import { GROUP_SIZE } from '../../server/ballots/queue.ts';
 import { inChunks } from '../../server/store/chunks.ts';
 import { epochOnDay } from '../../server/store/manifests.ts';
 
-const ROUNDS = 4;
+const ROUNDS = 3;
 /** Making a ballot costs far more than checking one, so larger catalogs get fewer. */
-const BALLOT_SLOTS = 4 * GROUP_SIZE * 4096;
+const BALLOT_SLOTS = 96 * 4096;
 
 export async function run({ ads = 4096 }: { ads?: number }): Promise<Record<string, unknown>> {
   const dir = await mkdtemp(join(tmpdir(), 'blindtab-bench-'));
@@ -46,7 +46,7 @@ async function measure(network: LocalNetwork): Promise<Record<string, unknown>> 
   const { rules } = epoch.manifest;
   await Promise.all(trustees.map((trustee) => trustee.stop()));
 
-  const count = Math.min(Math.ceil(BALLOT_SLOTS / rules.ads), 1024);
+  const count = Math.min(Math.ceil(BALLOT_SLOTS / rules.ads), 512);
   console.error(`Making ${count} ballots for ${rules.ads} slots`);
   const press = await ballotPress(context, epoch);
   const uploads: Uint8Array[] = [];

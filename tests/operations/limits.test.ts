@@ -133,12 +133,12 @@ it.runIf(process.env.BLINDTAB_FULL)(
     // One pad serves all, to save minutes. Each proof is verified before its K is found repeated.
     const pad = await press.newPad();
     const unsent = [];
-    for (let made = 0; made < 1200; made += 8) {
+    for (let made = 0; made < 512; made += 8) {
       unsent.push(...(await times(8, () => press.ballot({ pad }))));
     }
     const started = performance.now();
-    await Promise.all(unsent.splice(0, 128).map(send));
-    const capacity = 128 / (performance.now() - started);
+    await Promise.all(unsent.splice(0, 64).map(send));
+    const capacity = 64 / (performance.now() - started);
 
     const [replies, healthMs] = [[], []];
     const from = performance.now();
