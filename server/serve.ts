@@ -38,7 +38,7 @@ export function serve(context: Context, { jobs = true } = {}): Promise<Listening
   return start(context, ROUTERS, jobs);
 }
 
-/** Runs the jobs, and serves nothing but its own health and metrics. */
+/** Runs the jobs. It serves health and metrics, and no route for devices or trustees. */
 export function work(context: Context): Promise<Listening> {
   return start(context, [], true);
 }
