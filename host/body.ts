@@ -10,12 +10,13 @@ export const PATIENCE_MS = 10_000;
 
 /**
  * Fills `into` from the body, and returns how many bytes that took: fewer if the body ended.
- * Throws `too_slow` once the sender is `patienceMs` behind the least rate.
+ * Throws `too_slow` once the sender is silent for `patienceMs`, or that far behind the least rate.
  */
 export async function readInto(
   request: IncomingMessage,
   into: Uint8Array,
   patienceMs = PATIENCE_MS,
+  onProgress?: (filled: number) => void,
 ): Promise<number> {
   const started = performance.now();
   let filled = 0;
@@ -24,10 +25,12 @@ export async function readInto(
     if (ready > 0) {
       into.set(request.read(ready), filled);
       filled += ready;
+      onProgress?.(filled);
     } else if (request.complete) {
       break;
     } else {
-      await moreData(request, started + patienceMs + filled / BYTES_PER_MS - performance.now());
+      const behindMs = performance.now() - started - filled / BYTES_PER_MS;
+      await moreData(request, patienceMs - Math.max(behindMs, 0));
     }
   }
   return filled;

@@ -94,7 +94,7 @@ export const Config = z.strictObject({
         .default(128 * 2 ** 20),
       /** How long ballots wait for others even on an idle server. Larger groups write less. */
       gatherMs: z.int().min(0).max(20_000).default(0),
-      /** An upload may take this long, plus a second for each 16,000 bytes that have come. */
+      /** How long an upload may be silent, or lag behind 16,000 bytes a second. */
       patienceMs: z.int().min(100).default(PATIENCE_MS),
       /** A folder in which to keep accepted ballots, for `blindtab verify`. */
       keepBallots: z.string().optional(),

@@ -4,7 +4,7 @@ import type { IncomingMessage } from 'node:http';
 import * as core from '#core/node.js';
 import { readInto } from '../../host/body.ts';
 import { TOKEN_NONCE_BYTES } from '../../protocol/admission.ts';
-import { fromHex, toHex } from '../../protocol/bytes.ts';
+import { fromHex } from '../../protocol/bytes.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import { DAY_MS, dateOf, dayOf } from '../../protocol/time.ts';
 import { decodeUpload, UPLOAD_HEADER_BYTES } from '../../protocol/upload.ts';
@@ -16,7 +16,8 @@ import { acceptingEpoch } from './epochs.ts';
 /** The start of an upload whose token is good. */
 export interface Admitted extends TokenId {
   epoch: Epoch;
-  header: Uint8Array;
+  /** What has been read of the upload. */
+  start: Uint8Array;
   /** The payload's length, if the sender stated it. */
   statedBytes: number | null;
 }
@@ -41,68 +42,12 @@ export async function admit(
   }
   const stated = request.headers['content-length'];
   const statedBytes = stated === undefined ? null : Number(stated) - UPLOAD_HEADER_BYTES;
-  return { manifest, day, nonce: token.slice(0, TOKEN_NONCE_BYTES), epoch, header, statedBytes };
-}
-
-/** The whole upload. A payload over `maxBytes` comes back cut, one byte past that. */
-export async function readUpload(
-  { config }: Context,
-  request: IncomingMessage,
-  { header, statedBytes }: Admitted,
-  maxBytes: number,
-): Promise<Uint8Array> {
-  const room = Math.min(statedBytes ?? Number.POSITIVE_INFINITY, maxBytes + 1);
-  const upload = Buffer.allocUnsafeSlow(header.length + room);
-  upload.set(header);
-  const length = await readInto(request, upload.subarray(header.length), config.ingest.patienceMs);
-  return upload.subarray(0, header.length + length);
-}
-
-/** Bounds the uploads that a route holds at once. */
-export class Room {
-  /** Small uploads cost more in sockets and objects than in bytes. */
-  static readonly #LEAST_BYTES = 32 * 1024;
-  readonly #limit: number;
-  #used = 0;
-  readonly #turns = new Map<string, Promise<unknown>>();
-
-  constructor(limitBytes: number) {
-    this.#limit = limitBytes;
-  }
-
-  get usedBytes(): number {
-    return this.#used;
-  }
-
-  refuseIfFull(): void {
-    if (this.#used < this.#limit) return;
-    // Spread out, so that those turned away together do not come back together.
-    const retryAfter = 2 + Math.floor(Math.random() * 8);
-    throw new Refusal('busy', 'the server has more uploads than it can take now', retryAfter);
-  }
-
-  /**
-   * Runs `work` with `bytes` set aside. Uploads that share a token take turns, so one token can
-   * neither fill the room nor be in two of this process's groups at once.
-   */
-  async hold<T>({ day, nonce }: TokenId, bytes: number, work: () => Promise<T>): Promise<T> {
-    const token = `${day}/${toHex(nonce)}`;
-    const held = Math.max(bytes, Room.#LEAST_BYTES);
-    const run = async (): Promise<T> => {
-      this.refuseIfFull();
-      this.#used += held;
-      try {
-        return await work();
-      } finally {
-        this.#used -= held;
-      }
-    };
-    const turn = this.#turns.get(token)?.then(run, run) ?? run();
-    this.#turns.set(token, turn);
-    try {
-      return await turn;
-    } finally {
-      if (this.#turns.get(token) === turn) this.#turns.delete(token);
-    }
-  }
+  return {
+    manifest,
+    day,
+    nonce: token.slice(0, TOKEN_NONCE_BYTES),
+    epoch,
+    start: header,
+    statedBytes,
+  };
 }

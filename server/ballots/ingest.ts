@@ -1,5 +1,4 @@
 // From a whole upload to its stored verdict: tie the token, verify off the event loop, commit.
-import { resolve } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import * as core from '#core/node.js';
 import { fromHex, toHex } from '../../protocol/bytes.ts';
@@ -11,7 +10,7 @@ import type { Epoch } from '../store/manifests.ts';
 import { type Lane, laneName } from '../store/open-batches.ts';
 import { findTies, type Tie, tieTokens, type Verdict } from '../store/tokens.ts';
 import { commitGroup, type Tied, type Valid, type VerifiedGroup } from './commit.ts';
-import { keepBallot } from './kept.ts';
+import { KeptBallots } from './kept.ts';
 import { GroupQueue } from './queue.ts';
 
 const KEY_BYTES = 32;
@@ -29,11 +28,17 @@ export interface Submission extends Tied {
 
 export class Ingest {
   readonly #context: Context;
+  readonly #kept: KeptBallots | null;
   readonly #queue: GroupQueue<Submission, Verdict>;
   readonly #verifiers: LRUCache<string, core.BallotVerifier, Epoch>;
 
   constructor(context: Context) {
     this.#context = context;
+    this.#kept = KeptBallots.of(context);
+    const recovered = this.#kept
+      ?.recover()
+      .catch((err) => context.log.error({ err }, 'cannot settle the kept ballots'));
+    context.closers.push(async () => recovered);
     this.#queue = new GroupQueue(context.config.ingest.gatherMs, (group) => this.#judge(group));
     // With one-day epochs, today's and the seven in their grace all take ballots.
     this.#verifiers = new LRUCache({
@@ -50,7 +55,10 @@ export class Ingest {
   async submit(submission: Submission): Promise<Verdict> {
     const { lane, nonce } = submission;
     const [tie] = await findTies(this.#context.store, lane, [nonce]);
-    return standingVerdict(submission, tie) ?? this.#queue.push(laneName(lane), submission);
+    const verdict =
+      standingVerdict(submission, tie) ?? (await this.#queue.push(laneName(lane), submission));
+    await this.#kept?.settle({ ...lane, nonce });
+    return verdict;
   }
 
   async #judge(group: Submission[]): Promise<Verdict[]> {
@@ -65,7 +73,11 @@ export class Ingest {
     const unjudged = group.filter((submission) => !verdictOf(submission));
     if (unjudged.length > 0) {
       const verified = await this.#verify(first, unjudged);
-      await this.#keep(verified);
+      await Promise.all(
+        verified.valid.map(({ nonce, ballot }) =>
+          this.#kept?.draft({ ...first.lane, nonce }, ballot),
+        ),
+      );
       for (const tie of await commitGroup(store, verified, dayOf(now()))) {
         ties.set(toHex(tie.nonce), tie);
       }
@@ -92,14 +104,6 @@ export class Ingest {
       }
     }
     return { lane, rules: epoch.manifest.rules, valid, sum, refused };
-  }
-
-  /** Before the commit, so that no counted ballot is missing from the folder. */
-  async #keep({ lane, valid }: VerifiedGroup): Promise<void> {
-    const { dir, config } = this.#context;
-    if (!config.ingest.keepBallots) return;
-    const folder = resolve(dir, config.ingest.keepBallots);
-    await Promise.all(valid.map((ballot) => keepBallot(folder, lane.manifest, ballot)));
   }
 }
 

@@ -9,7 +9,8 @@ import { asRefusal, Refusal } from '../../protocol/errors.ts';
 import { ROUTES } from '../../protocol/routes.ts';
 import { type Signed, signDocument } from '../../protocol/signed.ts';
 import { RECEIPT, type Receipt, UPLOAD_HEADER_BYTES } from '../../protocol/upload.ts';
-import { type Admitted, admit, Room, readUpload } from '../admission/uploads.ts';
+import { Room } from '../admission/room.ts';
+import { type Admitted, admit } from '../admission/uploads.ts';
 import type { Context } from '../context.ts';
 import { currentCatalogs } from '../store/catalogs.ts';
 import type { Lane } from '../store/open-batches.ts';
@@ -17,7 +18,7 @@ import { Ingest } from './ingest.ts';
 import { RefusalCounter } from './refusals.ts';
 
 export function ballotRoutes(context: Context): Router {
-  const room = new Room(context.config.ingest.queueBytes);
+  const room = new Room(context.config.ingest);
   const ingest = new Ingest(context);
   const refusals = new RefusalCounter(context);
   context.closers.push(() => refusals.flush());
@@ -26,14 +27,10 @@ export function ballotRoutes(context: Context): Router {
   async function receive(request: Request): Promise<Signed> {
     room.refuseIfFull();
     const admitted = await admit(context, request, 'ballot');
-    const { epoch, nonce, statedBytes } = admitted;
+    const { epoch, nonce } = admitted;
     const { ballotBytes } = core.ballotShape(epoch.manifest.rules);
-    checkLength(statedBytes ?? ballotBytes, ballotBytes);
-
-    return room.hold(admitted, ballotBytes, async () => {
-      const whole = await readUpload(context, request, admitted, ballotBytes);
+    return room.receive(request, admitted, ballotBytes, async (whole) => {
       const ballot = whole.subarray(UPLOAD_HEADER_BYTES);
-      checkLength(ballot.length, ballotBytes);
       const lane = await laneOf(context, admitted, ballot);
       const upload = createHash('sha256').update(whole).digest();
 
@@ -63,12 +60,6 @@ export function ballotRoutes(context: Context): Router {
       throw error;
     }
   });
-}
-
-function checkLength(found: number, expected: number): void {
-  if (found === expected) return;
-  const size = found < expected ? 'short' : 'long';
-  throw new Refusal('bad_length', `the ballot is too ${size}; this epoch's have ${expected} bytes`);
 }
 
 /** Checks that the ballot's header is the one that its token allows. */

@@ -61,6 +61,15 @@ export async function insertBallots(tx: Store, ballots: BallotRow[]): Promise<Ui
   return inserted.map(({ key }) => key);
 }
 
+export async function tagOfBallot(
+  store: Store,
+  manifest: string,
+  key: Uint8Array,
+): Promise<Uint8Array> {
+  const query = store.selectFrom('ballots').select('tag').where('manifest', '=', manifest);
+  return (await query.where('key', '=', key).executeTakeFirstOrThrow()).tag;
+}
+
 /** Adds to a locked batch the sum of `ballots` new rows. A full batch leaves its lane. */
 export async function growBatch(
   tx: Store,

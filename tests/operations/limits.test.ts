@@ -12,9 +12,9 @@ import { testContext } from '../support/context.ts';
 import { countOf, openDoor } from '../support/door.ts';
 import { smallNetwork } from '../support/local-network.ts';
 
-async function network(ingest = {}, engine = undefined) {
+async function network(ingest = {}, engine = undefined, ads = 4) {
   const { context } = await testContext({ ingest }, engine);
-  const epoch = await testEpoch(context);
+  const epoch = await testEpoch(context, { ads });
   const held = async () => {
     const gauge = await context.metrics.getSingleMetric('blindtab_ballot_queue_bytes').get();
     return gauge.values[0].value;
@@ -69,6 +69,32 @@ it('cuts off an upload that stalls or trickles, and spends nothing', async () =>
   }
   expect(await held()).toBe(0);
   expect(await door.cast(upload)).toBe('ok');
+});
+
+it('charges an upload for what has come, and lets only one more wait on its token', async () => {
+  const { epoch, door, held } = await network({ patienceMs: 60_000 }, undefined, 256);
+  const upload = await epoch.ballot();
+  const heldBecomes = (bytes) => vi.waitFor(async () => expect(await held()).toBe(bytes), 30_000);
+  const first = beginBallot(door, upload);
+  await heldBecomes(32_768);
+  first.socket.write(upload.subarray(UPLOAD_HEADER_BYTES, UPLOAD_HEADER_BYTES + 40_000));
+  await heldBecomes(40_000);
+
+  const others = [door.cast(upload), door.cast(upload)];
+  expect(await Promise.race(others)).toBe('busy');
+  first.socket.destroy();
+  expect((await Promise.all(others)).sort()).toEqual(['busy', 'ok']);
+  await heldBecomes(0);
+});
+
+it('turns a token away once it has stalled three times, and no other', async () => {
+  const { epoch, door } = await network({ patienceMs: 300 });
+  const [upload, other] = await times(2, () => epoch.ballot());
+  for (const code of ['too_slow', 'too_slow', 'too_slow', 'rate_limited']) {
+    expect(await beginBallot(door, upload).reply).toContain(`"${code}"`);
+  }
+  expect((await door.post(ROUTES.ballots, upload)).retryAfter).toBeGreaterThan(3000);
+  expect(await door.cast(other)).toBe('ok');
 });
 
 it('refuses an oversized upload from its first bytes, with or without a stated length', async () => {

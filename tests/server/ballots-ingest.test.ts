@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'kysely';
 import { describe, expect, it, vi } from 'vitest';
@@ -186,14 +186,56 @@ describe.each(ENGINES)('ballots on %s', (engine) => {
     expect(await epoch.views()).toEqual([1, 0, 0, 0]);
   });
 
-  it('keeps the counted ballot on request, and not its twin in its place', async () => {
-    const { context, store, epoch, door } = await network({}, { ingest: { keepBallots: 'kept' } });
-    const pad = await epoch.newPad();
-    const upload = await epoch.ballot({ pad });
-    await door.cast(upload);
-    await door.cast(await epoch.ballot({ pad, entries: [viewsOf(2)] }));
-    const { tag } = await store.selectFrom('ballots').select('tag').executeTakeFirstOrThrow();
-    const kept = readFileSync(keptBallotPath(join(context.dir, 'kept'), epoch.id, tag));
-    expect(kept.equals(decodeUpload(upload).payload)).toBe(true);
+  describe('when ballots are kept', () => {
+    async function keeping() {
+      const made = await network({}, { ingest: { keepBallots: 'kept' } });
+      const dir = join(made.context.dir, 'kept');
+      async function kept() {
+        const { tag } = await made.store.selectFrom('ballots').select('tag').executeTakeFirst();
+        return new Uint8Array(readFileSync(keptBallotPath(dir, made.epoch.id, tag)));
+      }
+      return { ...made, dir, kept, drafts: () => readdirSync(join(dir, 'pending')) };
+    }
+
+    it('does not let a refused ballot with the same tag replace the counted one', async () => {
+      const { store, epoch, door, kept, drafts } = await keeping();
+      const pad = await epoch.newPad();
+      const upload = await epoch.ballot({ pad });
+      await door.cast(upload);
+
+      // Sealing draws a new tag each time, where a cheat would reuse the first.
+      const { tag } = await store.selectFrom('ballots').select('tag').executeTakeFirst();
+      const { verify } = core.BallotVerifier.prototype;
+      const sameTag = vi.spyOn(core.BallotVerifier.prototype, 'verify');
+      sameTag.mockImplementationOnce(async function (ballots) {
+        return { ...(await verify.call(this, ballots)), verdicts: [{ tag }] };
+      });
+      expect(await door.cast(await epoch.ballot({ pad, entries: [viewsOf(2)] }))).toBe(
+        'repeated_key',
+      );
+      sameTag.mockRestore();
+
+      expect(await kept()).toEqual(decodeUpload(upload).payload);
+      expect(drafts()).toEqual([]);
+    });
+
+    it.each(['a resend', 'a restart'])(
+      'files one that was cut off after its commit, on %s',
+      async (event) => {
+        const { context, dir, epoch, door, kept, drafts } = await keeping();
+        const upload = await epoch.ballot();
+        // A file where the manifest's folder belongs makes the last step fail.
+        mkdirSync(dir);
+        writeFileSync(join(dir, epoch.id), '');
+        expect(await door.cast(upload)).toBe('internal');
+        expect(drafts()).toHaveLength(1);
+        rmSync(join(dir, epoch.id));
+
+        if (event === 'a resend') expect(await door.cast(upload)).toBe('ok');
+        else await secondDoor(context);
+        await vi.waitFor(() => expect(drafts()).toEqual([]), 30_000);
+        expect(await kept()).toEqual(decodeUpload(upload).payload);
+      },
+    );
   });
 });

@@ -61,14 +61,16 @@ describe.each(ENGINES)('fetch tokens on %s', (engine) => {
       ['bad_length', request.subarray(0, 10)],
       ['bad_length', request.subarray(0, -1)],
       ['bad_length', concat([request, Uint8Array.of(0)])],
-      ['too_large', new Uint8Array(4 * 2 ** 20)],
+      ['bad_length', concat([request, new Uint8Array(2 ** 20)])],
       ['unknown_version', Uint8Array.from(request).fill(9, 0, 1)],
       ['bad_encoding', Uint8Array.from(request).fill(0xff, 33, 99)],
     ];
     for (const [code, payload] of cases) expect((await send(token, payload)).code).toBe(code);
     expect((await send(ballot, request)).code).toBe('bad_token');
 
-    const replies = await times(5, () => send(token, request));
+    const replies = [];
+    for (const count of [2, 2, 1])
+      replies.push(...(await times(count, () => send(token, request))));
     expect(countOf(replies.map(({ code }) => code))).toEqual({ ok: 3, token_spent: 2 });
     expect(await read(replies.find(({ code }) => code === 'ok').bytes)).toEqual(['first', 'last']);
   });

@@ -1,7 +1,9 @@
 // Dishonest devices try to bring a real network's batch up to its minimum of 100.
+
 import { expect, onTestFinished, test } from 'vitest';
 import { GRACE_DAYS } from '../../protocol/manifest.ts';
 import { encodeUpload } from '../../protocol/upload.ts';
+import { inChunks } from '../../server/store/chunks.ts';
 import { withSession } from '../../trustee/session.ts';
 import { times } from '../support/ballots.ts';
 import { FIRST_DAY } from '../support/context.ts';
@@ -27,7 +29,10 @@ async function verdicts(network, uploads) {
       () => 'accepted',
       ({ code }) => code,
     );
-  return countOf(await Promise.all(uploads.map(send)));
+  // In racing pairs: a server answers `busy` to a third upload with the same token.
+  const codes = [];
+  for (const pair of inChunks(uploads, 2)) codes.push(...(await Promise.all(pair.map(send))));
+  return countOf(codes);
 }
 
 async function expectOneBallotShut(network) {
