@@ -61,7 +61,8 @@ export function readTable(bytes: Uint8Array, options: TableOptions): Table {
   sheet.each(header.cells.length, ({ row, cells: raw }) => {
     if (row <= header.row) return;
     const cells = trimmed(raw);
-    if (cells.length === 0) return;
+    // The second is the end of a table that was pasted from Markdown.
+    if (cells.length === 0 || (cells.length === 1 && cells[0] === '```')) return;
     if (cells.length === names.length && cells.every((cell, at) => cell === names[at])) return;
     if (rows.push({ row, cells }) > maxRows) {
       throw new Refusal('too_large', `${name} has over ${maxRows} rows; split it`);

@@ -77,7 +77,8 @@ export async function paceCampaigns(context: Context, again = new Set<string>())
     );
     const rate = nextRate({
       history,
-      viewsLeft: ((budget ?? Infinity) - owedMicros(balance)) / perView,
+      budgetViews: (budget ?? Infinity) / perView,
+      deliveredViews: owedMicros(balance) / perView,
       dailyViews: (daily_budget ?? Infinity) / perView,
       daysLeft: lastDay === Infinity ? null : lastDay - today + 1,
       networkViews,

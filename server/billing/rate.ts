@@ -16,8 +16,10 @@ export interface PacingDay {
 export interface Pacing {
   /** Consecutive days up to yesterday. */
   history: PacingDay[];
-  /** The views that the rest of the budget buys, by opened totals. Infinite with no budget. */
-  viewsLeft: number;
+  /** The views that the budget buys; infinite with none. */
+  budgetViews: number;
+  /** How many of those the opened totals have used. */
+  deliveredViews: number;
   /** The views that the daily budget buys. Infinite with none. */
   dailyViews: number;
   /** Today included. Null if it has no end. */
@@ -33,29 +35,49 @@ const OPEN_ENDED_DAYS = 7;
 /** A device reports at a random time of day, so half of a day's views are in the next day's ballots. */
 const CARRIED = 0.5;
 
-export function nextRate({
-  history,
-  viewsLeft,
-  dailyViews,
-  daysLeft,
-  networkViews,
-}: Pacing): number {
-  const seen = { days: 0, exposure: 0, views: 0, variance: 0 };
-  let hidden = CARRIED * (history.at(-1)?.rate ?? 0);
-  for (let at = history.length - 1; at >= 0; at--) {
-    const { rate = 0, opened = 0, views = 0, variance = 0 } = history[at] ?? {};
-    const exposure = (1 - CARRIED) * rate + CARRIED * (history[at - 1]?.rate ?? 0);
-    hidden += exposure * (1 - opened);
-    if (seen.days >= WINDOW_DAYS || exposure === 0) continue;
-    seen.days += opened;
-    seen.exposure += exposure * opened;
-    seen.views += views;
-    seen.variance += variance;
-  }
+/** A shortfall is lost income, while an excess costs only spare room. So aim a little high. */
+const AIM = 1.01;
 
-  // Totals that are small beside their noise say little, and leave o near the network's figure.
-  const doubt = 1 + seen.variance / Math.max(seen.views, Math.sqrt(seen.variance), 1);
-  const o = (Math.max(0, seen.views) + doubt) / (seen.exposure + doubt / networkViews);
-  const even = (viewsLeft - o * hidden) / (daysLeft ?? OPEN_ENDED_DAYS);
+type ExposedDay = PacingDay & { exposure: number };
+
+export function nextRate(pacing: Pacing): number {
+  const { history, budgetViews, deliveredViews, dailyViews, daysLeft, networkViews } = pacing;
+  const days = history.map((day, at) => ({
+    ...day,
+    exposure: (1 - CARRIED) * day.rate + CARRIED * (history[at - 1]?.rate ?? 0),
+  }));
+  const hidden =
+    sum(days, ({ exposure, opened }) => exposure * (1 - opened)) +
+    CARRIED * (history.at(-1)?.rate ?? 0);
+  const o = viewsAtFullRate(days) ?? networkViews;
+  const even = (AIM * budgetViews - deliveredViews - o * hidden) / (daysLeft ?? OPEN_ENDED_DAYS);
   return Math.max(0, Math.min(1, even / o, dailyViews / o));
+}
+
+/** o, or null while no totals bear on it. */
+function viewsAtFullRate(history: ExposedDay[]): number | null {
+  const days: ExposedDay[] = [];
+  for (const day of history.toReversed()) {
+    const isUsed = day.exposure * day.opened > 0 && sum(days, ({ opened }) => opened) < WINDOW_DAYS;
+    if (isUsed) days.push(day);
+  }
+  if (days.length === 0) return null;
+
+  // Weighted least squares. A count varies by its own size plus its noise, so under noise the days
+  // at a high rate say most, and with none this is just views ÷ exposure.
+  const fit = (weight: (day: ExposedDay) => number): number => {
+    const error = Math.sqrt(sum(days, (day) => weight(day) ** 2 * (day.variance + 1)));
+    // An o that is too low overspends at once, so totals lost in their noise still count for some.
+    const views = Math.max(
+      sum(days, (day) => weight(day) * day.views),
+      error / 2,
+    );
+    return views / sum(days, (day) => weight(day) * day.exposure * day.opened);
+  };
+  const rough = fit(() => 1);
+  return fit(({ exposure, opened, variance }) => exposure / (variance / opened + rough * exposure));
+}
+
+function sum(days: ExposedDay[], term: (day: ExposedDay) => number): number {
+  return days.reduce((total, day) => total + term(day), 0);
 }

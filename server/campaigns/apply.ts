@@ -137,7 +137,7 @@ function auditEntries(
   };
   const describe = ({ change }: Plan['ads' | 'campaigns'][number]): string =>
     (change?.fields ?? [])
-      .map(({ field, from, to }) => `${field} ${from || 'none'} → ${to || 'none'}`)
+      .map(({ field, from, to }) => `${field} ${from && `${from} → `}${to || 'none'}`)
       .join('; ');
 
   for (const campaign of plan.campaigns.filter(({ change }) => change)) {

@@ -14,7 +14,13 @@ const SPELLINGS: Record<DecimalMark, RegExp> = {
 const CURRENCIES = new Set(Intl.supportedValuesOf('currency'));
 
 function split(text: string): { digits: string; unit: string } {
-  const tidy = text.slice(0, 60).replace(/\s+/g, ' ').replaceAll('’', "'").replace(/^\+/, '');
+  const tidy = text
+    .slice(0, 60)
+    .normalize('NFKC')
+    .replace(/^\d(?:[.,]\d+)?e[+-]?\d\d?$/i, (power) => Number(power.replace(',', '.')).toFixed(7))
+    .replace(/\s+/g, ' ')
+    .replaceAll('’', "'")
+    .replace(/^\+/, '');
   const [, before = '', digits = '', after = ''] = tidy.match(AMOUNT) ?? [];
   return { digits, unit: (before + after).trim() };
 }
@@ -28,7 +34,7 @@ export function decimalMarkOf(texts: Iterable<string>): DecimalMark | null {
   const proven = new Set<DecimalMark>();
   for (const text of texts) {
     const [mark, other] = marksThatFit(split(text).digits);
-    if (mark && !other) proven.add(mark);
+    if (mark && !other && !/\de/i.test(text)) proven.add(mark);
   }
   return proven.size === 1 ? ([...proven][0] ?? null) : null;
 }

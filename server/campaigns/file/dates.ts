@@ -20,6 +20,7 @@ const SERIAL_OF_DAY_ZERO = 25_569;
 function bare(text: string): string {
   return text
     .slice(0, 80)
+    .normalize('NFKC')
     .toLowerCase()
     .replace(/\s+/g, ' ')
     .replace(TIME, '')

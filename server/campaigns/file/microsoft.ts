@@ -48,10 +48,10 @@ export function microsoftDrafts(sheet: CampaignSheet, findings: Findings): Draft
   const parents = new Map<string, TableRow>();
   for (const row of sheet.rows.filter((one) => /^(?:campaign|ad group)$/.test(typeOf(one)))) {
     const id = sheet.cell(row, 'Id');
-    if (id) parents.set(`${typeOf(row)} ${id.text}`, row);
+    if (id) parents.set(`${typeOf(row)} ${whole(id)}`, row);
   }
   const parentOf = (row: TableRow, type: string): TableRow | undefined =>
-    parents.get(`${type} ${sheet.cell(row, 'Parent Id')?.text}`);
+    parents.get(`${type} ${whole(sheet.cell(row, 'Parent Id'))}`);
 
   const rows = sheet.rows.flatMap((row): VendorRow[] => {
     const type = typeOf(row);
@@ -95,6 +95,11 @@ export function microsoftDrafts(sheet: CampaignSheet, findings: Findings): Draft
   return inheritDrafts(rows, findings);
 }
 
+/** Some tools write 18 as 18.0 in a column that has gaps. */
+function whole(cell: Cell | undefined): string | undefined {
+  return cell?.text.replace(/\.0$/, '');
+}
+
 function checkVersion(sheet: CampaignSheet, row: TableRow, findings: Findings): boolean {
   const version = sheet.cell(row, 'Name');
   if (version && Number.parseInt(version.text, 10) > 6) {
@@ -135,7 +140,7 @@ function cellsOf(
   } else if (type.endsWith('daytime criterion')) {
     const [from, to] = ['From', 'To'].map((end) =>
       ['Hour', 'Minute']
-        .map((unit) => (sheet.cell(row, `${end} ${unit}`)?.text ?? '0').padStart(2, '0'))
+        .map((unit) => (whole(sheet.cell(row, `${end} ${unit}`)) ?? '0').padStart(2, '0'))
         .join(':'),
     );
     return {
@@ -147,7 +152,7 @@ function cellsOf(
     const name = /^country$/i.test(sheet.cell(row, 'Sub Type')?.text ?? '')
       ? sheet.cell(row, 'Name')
       : undefined;
-    const country = /^\d*$/.test(target?.text ?? '') ? name : target;
+    const country = /^\d*$/.test(whole(target) ?? '') ? name : target;
     if (country) return { ...status, countries: country };
     if (isLive)
       findings.error(
@@ -176,5 +181,7 @@ function adCells({ ad_id, ...cells }: Draft['cells'], findings: Findings): Draft
     }
   }
   // A negative id only links the rows of one file.
-  return ad_id && !ad_id.text.startsWith('-') ? { ...cells, ad_id } : cells;
+  return ad_id && !ad_id.text.startsWith('-')
+    ? { ...cells, ad_id: { ...ad_id, text: whole(ad_id) ?? '' } }
+    : cells;
 }

@@ -11,6 +11,14 @@ export function headerKey(header: string): string {
   return columnKey(header.replace(/\s*[([][^()[\]]{1,12}[)\]]$/, ''));
 }
 
+/** `Total`, and after it nothing but numbers. */
+function isTotals(cells: string[]): boolean {
+  const at = cells.findIndex(Boolean);
+  return (
+    /^(?:grand )?totals?:?$/i.test(cells[at] ?? '') && !/\p{L}/u.test(cells.slice(at + 1).join())
+  );
+}
+
 export class CampaignSheet {
   readonly rows: TableRow[];
   readonly #table: Table;
@@ -25,6 +33,10 @@ export class CampaignSheet {
     this.#keys = table.header.map(headerKey);
     const width = table.header.length;
     this.rows = table.rows.filter(({ row, cells }) => {
+      if (isTotals(cells)) {
+        findings.warn({ row, column: null }, 'is a row of totals, and is skipped');
+        return false;
+      }
       if (cells.length <= width) return true;
       findings.error(
         { row, column: null },

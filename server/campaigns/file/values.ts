@@ -1,4 +1,5 @@
 // Turns the text of drafts into checked values, one field at a time.
+import { columnKey } from '../../../host/table.ts';
 import type { DateOrder, Field } from '../../../protocol/campaign-file.ts';
 import { isLandingUrl, TEXT_LIMITS } from '../../../protocol/creative.ts';
 import { CENT } from '../../../protocol/money.ts';
@@ -133,13 +134,15 @@ function adText(limit: number): (text: string) => string {
 }
 
 const STATUSES: Record<Status, RegExp> = {
-  active: /^(?:active|enabled|live|true|yes|on|y|1)$/i,
-  paused: /^(?:paused|inactive|disabled|false|no|off|n|0)$/i,
-  ended: /^(?:ended|expired|removed|deleted)$/i,
+  active: /^(?:active|enabled|live|true|yes|on|y|1)$/,
+  paused: /^(?:paused|inactive|disabled|false|no|off|n|0)$/,
+  ended: /^(?:ended|expired|removed|deleted)$/,
 };
 
 export function readStatus(text: string): Status {
-  const status = (['active', 'paused', 'ended'] as const).find((one) => STATUSES[one].test(text));
+  const status = (['active', 'paused', 'ended'] as const).find((one) =>
+    STATUSES[one].test(columnKey(text)),
+  );
   if (!status) throw new BadCell(`${quote(text)} is not a status; write active, paused or ended`);
   return status;
 }

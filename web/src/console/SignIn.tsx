@@ -27,7 +27,7 @@ export function SignIn({ onSignedIn }: { onSignedIn(session: Session): void }): 
       <form class="panel stack" onSubmit={submit}>
         <div>
           <h1>Sign in</h1>
-          <p class="muted">Run campaigns, and read totals that name no one.</p>
+          <p class="muted">Ads that pay without tracking.</p>
         </div>
         {!byToken && (
           <Field

@@ -36,7 +36,11 @@ export const AD_SECTIONS: Record<string, FormField[]> = {
   ],
   Audience: [
     { field: 'topics', label: 'Topics', hint: 'Any one of them fits. None means everyone.' },
-    { field: 'not_topics', label: 'Never with these topics' },
+    {
+      field: 'not_topics',
+      label: 'Never with these topics',
+      hint: 'People with any of them never see it.',
+    },
     {
       field: 'keywords',
       label: 'Keywords',

@@ -18,8 +18,8 @@ const SHOWN = 100;
 function Place({ row, column }: Finding): VNode {
   return (
     <>
-      <td class="whole">{row ?? '–'}</td>
-      <td>
+      <td class="narrow">{row ?? '–'}</td>
+      <td class="narrow">
         <code class="whole">{column}</code>
       </td>
     </>

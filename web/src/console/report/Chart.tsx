@@ -5,7 +5,7 @@ import { CENT } from '../../../../protocol/money.ts';
 import { count, day, percent, useConsole } from '../session.ts';
 import { DAY_STATES, LABELS, type Metric } from './figures.tsx';
 
-const MAX_LABELS = 7;
+const MAX_LABELS = 6;
 
 function pointOf(figures: Figures | null, metric: Metric): { value: number; error: number } | null {
   if (!figures) return null;
@@ -82,6 +82,9 @@ export function Chart({ rows, metric }: { rows: ReportRow[]; metric: Metric }): 
           </div>
         ))}
       </div>
+      {bars.some(({ point }) => !point) && (
+        <span class="legend">Hatched days have no totals of their own yet</span>
+      )}
       <div class="dates">
         {bars.map(({ key }, at) => (
           <span key={key}>{(bars.length - 1 - at) % stride === 0 && day(key, false)}</span>
