@@ -62,6 +62,8 @@ async function measure(network: LocalNetwork): Promise<Record<string, unknown>> 
     ),
   ];
 
+  const costs = await processorCosts(rules, verifier, groups[0] ?? []);
+
   const agent = new Agent({ keepAlive: true, maxSockets: 4 * GROUP_SIZE });
   const times = { core: [] as number[], http: [] as number[] };
   for (let round = 0; round < ROUNDS; round++) {
@@ -92,8 +94,30 @@ async function measure(network: LocalNetwork): Promise<Record<string, unknown>> 
     threads: Number(process.env.RAYON_NUM_THREADS) || availableParallelism(),
     http_per_second: (1000 * count) / httpMs,
     core_per_second: (1000 * count) / coreMs,
+    ...costs,
     http_ms: times.http.map(Math.round),
     core_ms: times.core.map(Math.round),
+  };
+}
+
+/** What sizing needs: processor time for a ballot in a full group, for a lone one, and to fold a sum. */
+async function processorCosts(
+  rules: core.Rules,
+  verifier: core.BallotVerifier,
+  group: Uint8Array[],
+): Promise<Record<string, number>> {
+  async function each(count: number, work: () => Promise<unknown>): Promise<number> {
+    const before = process.cpuUsage();
+    await work();
+    const { user, system } = process.cpuUsage(before);
+    return (user + system) / 1000 / count;
+  }
+  const lone = group.slice(0, 1);
+  const sums = new Array<Uint8Array>(16).fill((await verifier.verify(lone)).sum);
+  return {
+    grouped_cpu_ms: await each(group.length, () => verifier.verify(group)),
+    lone_cpu_ms: await each(1, () => verifier.verify(lone)),
+    fold_cpu_ms: await each(sums.length, () => core.addSums(rules, sums)),
   };
 }
 
