@@ -8,7 +8,7 @@ import { RUN_JOBS_ROUTE } from '../../server/serve.ts';
 import { slotAds } from '../../server/store/catalogs.ts';
 import { epochStatus } from '../../server/tally/status.ts';
 import { blindtab } from '../support/cli.ts';
-import { FIRST_DAY } from '../support/context.ts';
+import { FIRST_DAY, testDatabase } from '../support/context.ts';
 import { currentEpoch } from './ballots.ts';
 
 const CAMPAIGNS = `advertiser,campaign,ad_id,headline,url
@@ -27,7 +27,12 @@ export async function tallyNetwork({ trustees = 2, ...config } = {}) {
   const network = await startNetwork({
     trustees,
     time: (FIRST_DAY + 0.5) * DAY_MS,
-    config: { delivery: { mode: 'bundle' }, epochs: { days: 5, leadDays: 0 }, ...config },
+    config: {
+      database: await testDatabase(),
+      delivery: { mode: 'bundle' },
+      epochs: { days: 5, leadDays: 0 },
+      ...config,
+    },
   });
   const { context, url, adminToken, dir, env } = network;
   let ads = [];
