@@ -45,7 +45,7 @@ fn encode(points: &[RistrettoPoint]) -> Vec<[u8; 32]> {
 #[test]
 fn every_lane_accepts_exactly_the_encodings_that_dalek_does() {
     let rng = &mut rng();
-    let neighbours = encode(&points(13, rng));
+    let neighbours = encode(&points(9, rng));
     let mut candidates = Vec::new();
     // Both sides of 0, of p and of 2^255. They include s = 1 and s = −1, for which y = 0.
     for low in 0..=255 {
@@ -66,7 +66,7 @@ fn every_lane_accepts_exactly_the_encodings_that_dalek_does() {
         (bytes[0], bytes[31]) = (bytes[0] & 0xfe, bytes[31] & 0x7f);
         candidates.push(bytes);
     }
-    for (candidate, lane) in candidates.iter().flat_map(|c| (0..13).map(move |lane| (c, lane))) {
+    for (candidate, lane) in candidates.iter().flat_map(|c| (0..9).map(move |lane| (c, lane))) {
         let mut encodings = neighbours.clone();
         encodings[lane] = *candidate;
         let expected = CompressedRistretto(*candidate).decompress().map(|_| encodings.clone());

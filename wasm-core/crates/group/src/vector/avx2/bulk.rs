@@ -13,13 +13,13 @@ use crate::vector::threads;
 /// Runs that are worth handing to another thread.
 const GRAIN: usize = 64;
 
-#[target_feature(enable = "avx2,bmi2")]
+#[target_feature(enable = "avx2")]
 pub fn identity(len: usize) -> Vec<Block> {
     vec![Point::IDENTITY.pack(); BLOCKS * len.div_ceil(RUN)]
 }
 
 /// Whole runs of points with Z = 1.
-#[target_feature(enable = "avx2,bmi2")]
+#[target_feature(enable = "avx2")]
 pub fn decompress(encodings: &[[u8; 32]]) -> Option<Vec<Block>> {
     let all_valid = AtomicBool::new(true);
     let runs = threads::map(encodings.len().div_ceil(RUN), GRAIN, |i| {
@@ -32,22 +32,22 @@ pub fn decompress(encodings: &[[u8; 32]]) -> Option<Vec<Block>> {
     all_valid.into_inner().then(|| runs.into_flattened())
 }
 
-#[target_feature(enable = "avx2,bmi2")]
+#[target_feature(enable = "avx2")]
 pub fn compress(blocks: &[Block], len: usize) -> Vec<[u8; 32]> {
     encode_runs(len, GRAIN, |i| Point::unpack(&blocks[i]))
 }
 
 /// The first `len` encodings of `block(0)`, `block(1)` and so on, in whole runs.
-#[target_feature(enable = "avx2,bmi2")]
+#[target_feature(enable = "avx2")]
 fn encode_runs(len: usize, grain: usize, block: impl Fn(usize) -> Point + Sync) -> Vec<[u8; 32]> {
-    let run = |i| encoding::encode::<BLOCKS>(&std::array::from_fn(|k| block(BLOCKS * i + k)));
+    let run = |i| encoding::encode(&std::array::from_fn(|k| block(BLOCKS * i + k)));
     let mut encodings =
         threads::map(len.div_ceil(RUN), grain, run).into_flattened().into_flattened();
     encodings.truncate(len);
     encodings
 }
 
-#[target_feature(enable = "avx2,bmi2")]
+#[target_feature(enable = "avx2")]
 pub fn add(sums: &mut [Block], others: &[Block], negate: bool) {
     for (sum, other) in sums.iter_mut().zip(others) {
         let other = Point::unpack(other);
@@ -56,7 +56,7 @@ pub fn add(sums: &mut [Block], others: &[Block], negate: bool) {
 }
 
 /// The product of `digits` with each of `count` runs of `len` points, whose Z must be 1.
-#[target_feature(enable = "avx2,bmi2")]
+#[target_feature(enable = "avx2")]
 pub fn products(
     blocks: &[Block],
     count: usize,
@@ -67,19 +67,19 @@ pub fn products(
     (0..count).map(|run| pippenger::product(&addends, run * len, digits)).collect()
 }
 
-#[target_feature(enable = "avx2,bmi2")]
+#[target_feature(enable = "avx2")]
 pub fn tables(blocks: &[Block]) -> Vec<Table> {
     blocks.iter().map(|block| Table::new(&Point::unpack(block))).collect()
 }
 
-#[target_feature(enable = "avx2,bmi2")]
+#[target_feature(enable = "avx2")]
 pub fn multiples(tables: &[Table], scalars: &[Scalar]) -> Vec<[u8; 32]> {
     encode_runs(scalars.len(), usize::MAX, |i| {
         comb::multiply(&[(&tables[i], &Signs::new(threads::piece(scalars, 4, i)))])
     })
 }
 
-#[target_feature(enable = "avx2,bmi2")]
+#[target_feature(enable = "avx2")]
 pub fn multiscalar_mul(tables: &[Table], scalars: &[Scalar]) -> RistrettoPoint {
     let signs: Vec<_> = scalars.chunks(4).map(Signs::new).collect();
     let terms: Vec<_> = tables.iter().zip(&signs).collect();

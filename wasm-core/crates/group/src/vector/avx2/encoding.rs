@@ -1,4 +1,4 @@
-//! Ristretto decoding and encoding (RFC 9496, sections 4.3.1 and 4.3.2), twelve points at a time.
+//! Ristretto decoding and encoding (RFC 9496, sections 4.3.1 and 4.3.2), eight points at a time.
 
 use std::arch::x86_64::{
     _mm256_andnot_si256 as and_not, _mm256_movemask_epi8 as bits, _mm256_or_si256 as or,
@@ -13,12 +13,12 @@ use super::root::inverse_roots;
 use crate::codec;
 
 /// Blocks that are decoded or encoded together.
-pub const BLOCKS: usize = 3;
+pub const BLOCKS: usize = 2;
 /// The points in them.
 pub const RUN: usize = 4 * BLOCKS;
 
 /// Decodes up to [`RUN`] points, filled up with the identity, and says whether all were valid.
-#[target_feature(enable = "avx2,bmi2")]
+#[target_feature(enable = "avx2")]
 pub fn decode(encodings: &[[u8; 32]]) -> ([Block; BLOCKS], bool) {
     let mut bytes = [[[0; 32]; 4]; BLOCKS];
     bytes.as_flattened_mut()[..encodings.len()].copy_from_slice(encodings);
@@ -52,8 +52,8 @@ fn is_canonical_and_even(s: &[u8; 32]) -> bool {
 }
 
 /// Encodes in constant time.
-#[target_feature(enable = "avx2,bmi2")]
-pub fn encode<const N: usize>(points: &[Point; N]) -> [[[u8; 32]; 4]; N] {
+#[target_feature(enable = "avx2")]
+pub fn encode(points: &[Point; BLOCKS]) -> [[[u8; 32]; 4]; BLOCKS] {
     let terms =
         points.each_ref().map(|Point { x, y, z, .. }| (z.plus(y).times(&z.minus(y)), x.times(y)));
     let roots = inverse_roots(&terms.each_ref().map(|(u1, u2)| u1.times(&u2.squared())));
@@ -71,7 +71,8 @@ pub fn encode<const N: usize>(points: &[Point; N]) -> [[[u8; 32]; 4]; N] {
 }
 
 /// The four lanes as dalek's points, whose coordinates can be reached only through an encoding.
-#[target_feature(enable = "avx2,bmi2")]
+#[target_feature(enable = "avx2")]
 pub fn to_dalek(point: &Point) -> [RistrettoPoint; 4] {
-    encode(&[*point])[0].map(|bytes| codec::point("a sum", &bytes).expect("sums stay in the group"))
+    encode(&[*point; BLOCKS])[0]
+        .map(|bytes| codec::point("a sum", &bytes).expect("sums stay in the group"))
 }

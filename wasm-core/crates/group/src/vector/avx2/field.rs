@@ -10,13 +10,12 @@ use std::arch::x86_64::{
     _mm256_or_si256 as or, _mm256_slli_epi64 as left, _mm256_srli_epi64 as right,
     _mm256_sub_epi64 as subtract,
 };
-use std::array::from_fn;
 use std::hint::black_box;
 
 use bytemuck::must_cast;
 
 use super::constants::ZERO;
-use super::in_register;
+use super::{in_register, reread};
 
 /// Repeats a block for each limb, so that every index in it is a constant.
 macro_rules! each_limb {
@@ -95,11 +94,12 @@ macro_rules! carried {
 /// compiler does the opposite, and its spills cost half as much time again.
 #[inline(never)]
 #[target_feature(enable = "avx2")]
-fn product(a: &[Lanes; 10], b: &[Lanes; 10]) -> Field {
-    let (mut z, nineteen) = (ZERO.0, black_box(&const { splat(19) }));
+fn product(mut a: &[Lanes; 10], b: &[Lanes; 10]) -> Field {
+    let (mut z, nineteen) = (ZERO.0, in_register(splat(19)));
     each_limb!(j, {
+        a = reread(a);
         // 2^255 = 19, and two odd limbs meet half a bit above each of their places.
-        let (a, wrapped) = (black_box(a), in_register(multiply(b[j], *nineteen)));
+        let wrapped = if j == 0 { b[j] } else { in_register(multiply(b[j], nineteen)) };
         each_limb!(i, {
             let y = if i + j >= 10 { wrapped } else { b[j] };
             let y = if i % 2 == 1 && j % 2 == 1 { add(y, y) } else { y };
@@ -109,30 +109,36 @@ fn product(a: &[Lanes; 10], b: &[Lanes; 10]) -> Field {
     carried!(z)
 }
 
-/// As [`product`], with each pair of limbs multiplied once.
+/// Squares each element `count` times. A squaring must wait for the carries of the one before, so
+/// the two take turns. It is [`product`] with each pair of limbs multiplied once, by up to 76: that
+/// fits the multiplier for a [`Field`] alone.
 #[inline(never)]
 #[target_feature(enable = "avx2")]
-fn square_in_place(element: &mut [Lanes; 10]) {
-    let (a, mut z) = (*element, ZERO.0);
-    each_limb!(j, {
-        let wrapped = multiply(a[j], splat(19 << (j % 2)));
-        each_limb!(i, {
-            if i <= j {
-                let (twice, both_odd) = (add(a[i], a[i]), i % 2 == 1 && j % 2 == 1);
-                let (x, y) = if i + j >= 10 {
-                    (if i < j && (both_odd || j.is_multiple_of(2)) { twice } else { a[i] }, wrapped)
-                } else {
-                    (
-                        if i < j { twice } else { a[i] },
-                        if both_odd { add(a[j], a[j]) } else { a[j] },
-                    )
-                };
-                z[(i + j) % 10] = add(z[(i + j) % 10], multiply(x, y));
-            }
+pub fn square_both<'a>(mut current: &'a mut Field, mut waiting: &'a mut Field, count: usize) {
+    for _ in 0..2 * count {
+        let (element, mut z) = (black_box(&mut *current), ZERO.0);
+        each_limb!(j, {
+            let a = reread(&element.0);
+            // a_j times 1 or 19, times 1, 2 or 4. The compiler drops those that are not used.
+            let twice = in_register(add(a[j], a[j]));
+            let plain = [a[j], twice, add(twice, twice)];
+            let wrapped = if j < 5 {
+                plain
+            } else {
+                let twice = in_register(multiply(a[j], *reread(&const { splat(38) })));
+                [right::<1>(twice), twice, add(twice, twice)]
+            };
+            each_limb!(i, {
+                if i <= j {
+                    let doublings = usize::from(i < j) + i % 2 * (j % 2);
+                    let y = if i + j >= 10 { wrapped[doublings] } else { plain[doublings] };
+                    z[(i + j) % 10] = in_register(add(z[(i + j) % 10], multiply(a[i], y)));
+                }
+            });
         });
-    });
-    let square: Field = carried!(z);
-    *element = square.0;
+        *element = carried!(z);
+        std::mem::swap(&mut current, &mut waiting);
+    }
 }
 
 impl<const LOOSE: bool> Limbs<LOOSE> {
@@ -144,9 +150,8 @@ impl<const LOOSE: bool> Limbs<LOOSE> {
 
     #[inline]
     #[target_feature(enable = "avx2")]
-    pub fn squared(mut self) -> Field {
-        square_in_place(&mut self.0);
-        Limbs(self.0)
+    pub fn squared(&self) -> Field {
+        self.times(self)
     }
 
     /// `other` in the lanes of `mask`.
@@ -268,24 +273,6 @@ impl Field {
             *pair = subtract(splat(twice_p(2 * i) | twice_p(2 * i + 1) << 32), *pair);
         }
         Limbs(Self::unpack(&select(mask, *packed, &negated)).0)
-    }
-
-    /// Each lane as five limbs of 51 bits, for scalar code.
-    pub fn to_words(self) -> [[u64; 5]; 4] {
-        let limbs: [[u64; 4]; 10] = must_cast(self.0);
-        from_fn(|lane| from_fn(|i| limbs[2 * i][lane] + (limbs[2 * i + 1][lane] << 26)))
-    }
-
-    /// The words must be below 1.01·2^51.
-    pub fn from_words(words: &[[u64; 5]; 4]) -> Self {
-        let half = |word: u64, i: usize| if i % 2 == 1 { word >> 26 } else { word & limb_mask(0) };
-        Self(from_fn(|i| must_cast(words.map(|lane| half(lane[i / 2], i)))))
-    }
-
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    pub fn square(&mut self) {
-        square_in_place(&mut self.0);
     }
 
     #[target_feature(enable = "avx2")]

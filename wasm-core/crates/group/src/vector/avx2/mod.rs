@@ -3,7 +3,7 @@
 //! dalek spreads one point's coordinates over the lanes and decodes with scalar code. With
 //! thousands of independent points, a lane for each is about three times as fast.
 //!
-//! It is safe Rust but for two lines in this file.
+//! It is safe Rust but for three blocks in this file.
 
 mod bulk;
 mod comb;
@@ -22,10 +22,10 @@ use curve25519_dalek::{RistrettoPoint, Scalar};
 use pippenger::Digits;
 
 pub fn available() -> bool {
-    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2")
+    is_x86_feature_detected!("avx2")
 }
 
-/// Calls a function that needs nothing but AVX2 and BMI2.
+/// Calls a function that needs nothing but AVX2.
 macro_rules! with_avx2 {
     ($function:path, $($argument:ident),*) => {{
         assert!(available());
@@ -44,6 +44,18 @@ fn in_register(mut lanes: __m256i) -> __m256i {
     // SAFETY: there are no instructions, only a comment that names the register.
     unsafe { asm!("/* {} */", inout(ymm_reg) lanes, options(nomem, nostack, preserves_flags)) };
     lanes
+}
+
+/// The same reference, but the compiler must read through it again.
+#[inline(always)]
+#[allow(unsafe_code)]
+fn reread<T>(value: &T) -> &T {
+    let mut pointer = std::ptr::from_ref(value);
+    // SAFETY: there are no instructions, so the pointer is still `value`.
+    unsafe {
+        asm!("/* {} */", inout(reg) pointer, options(readonly, nostack, preserves_flags));
+        &*pointer
+    }
 }
 
 #[cfg(test)]

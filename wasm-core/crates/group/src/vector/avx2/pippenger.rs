@@ -49,7 +49,7 @@ impl Digits {
 }
 
 /// Σ scalar_i·point_{first + i}. The addends' Z must be 1.
-#[target_feature(enable = "avx2,bmi2")]
+#[target_feature(enable = "avx2")]
 pub fn product(addends: &[Addend], first: usize, digits: &Digits) -> RistrettoPoint {
     let Digits { width, passes } = digits;
     let grain = if passes[0].len() < 1024 { passes.len() } else { 1 };

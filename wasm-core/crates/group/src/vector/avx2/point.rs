@@ -82,7 +82,10 @@ impl Point {
     #[inline]
     #[target_feature(enable = "avx2")]
     fn completed(a: &Field, b: &Field, c: &Field, d: &Field) -> Self {
-        let (e, f, g, h) = (b.minus(a), d.minus(c), d.plus(c), b.plus(a));
+        let e = b.minus(a);
+        let f = d.minus(c);
+        let g = d.plus(c);
+        let h = b.plus(a);
         Self { x: e.times(&f), y: g.times(&h), z: f.times(&g), t: e.times(&h) }
     }
 }

@@ -5,8 +5,7 @@ use rand_chacha::ChaCha20Rng;
 use rand_core::{Rng, SeedableRng};
 
 use super::available;
-use super::field::{Field, Limbs, Loose, splat};
-use super::root::square_words;
+use super::field::{Field, Limbs, Loose, splat, square_both};
 
 fn p() -> BigUint {
     (BigUint::from(1u8) << 255) - 19u8
@@ -34,7 +33,7 @@ fn edgy<const LOOSE: bool>(percent: u64, rng: &mut ChaCha20Rng) -> Limbs<LOOSE> 
     }))
 }
 
-#[target_feature(enable = "avx2,bmi2")]
+#[target_feature(enable = "avx2")]
 fn assert_holds<const LOOSE: bool>(element: Limbs<LOOSE>, expected: impl Fn(usize) -> BigUint) {
     let percent = if LOOSE { 302 } else { 101 };
     for (i, lanes) in element.limbs().iter().enumerate() {
@@ -49,13 +48,12 @@ fn assert_holds<const LOOSE: bool>(element: Limbs<LOOSE>, expected: impl Fn(usiz
     }
 }
 
-#[target_feature(enable = "avx2,bmi2")]
+#[target_feature(enable = "avx2")]
 fn check_edges(rng: &mut ChaCha20Rng) {
     let (a, b): (Loose, Loose) = (edgy(302, rng), edgy(302, rng));
     let (x, y) = (values(&a), values(&b));
     assert_holds(a, |lane| x[lane].clone());
     assert_holds(a.times(&b), |lane| &x[lane] * &y[lane]);
-    assert_holds(a.squared(), |lane| &x[lane] * &x[lane]);
 
     let (a, b): (Field, Field) = (edgy(101, rng), edgy(101, rng));
     let (x, y) = (values(&a), values(&b));
@@ -63,9 +61,10 @@ fn check_edges(rng: &mut ChaCha20Rng) {
     assert_holds(a.minus(&b), |lane| &x[lane] + p() - &y[lane]);
     assert_holds(Field::unpack(&a.pack()).negated(), |lane| p() - &x[lane]);
     assert_holds(Field::unpack_signed(&a.pack(), splat(u64::MAX)), |lane| p() - &x[lane]);
-    let mut words = a.to_words();
-    words.iter_mut().for_each(|lane| square_words(lane));
-    assert_holds(Field::from_words(&words), |lane| &x[lane] * &x[lane]);
+    let (mut a, mut b) = (a, b);
+    square_both(&mut a, &mut b, 1);
+    assert_holds(a, |lane| &x[lane] * &x[lane]);
+    assert_holds(b, |lane| &y[lane] * &y[lane]);
 }
 
 #[test]
