@@ -19,7 +19,7 @@ fn main() {
     let counters = blindtab_ballot::COUNTERS * ads;
     // Smaller groups keep a run at many ads to a few minutes. They only raise our cost.
     let group = ((1 << 18) / ads).clamp(16, 64);
-    let rounds = option("--rounds").unwrap_or(if ads <= 8192 { 7 } else { 2 });
+    let rounds = option("--rounds").unwrap_or(if ads <= 8192 { 5 } else { 1 });
     let (one, two) = (threads(1), threads(2));
 
     let network = ours::Network::new(ads, Layout::Full);
@@ -28,7 +28,7 @@ fn main() {
     two.install(|| network.verify_and_add(&ballots));
     let memory_mb = peak_memory_mb();
 
-    let prio = peer::Report::quickest(counters);
+    let (prio, small_prio) = (peer::Report::quickest(counters), peer::Report::smallest(counters));
     let [prio_client] = fastest(3, [&mut || drop(peer::Report::new(counters, prio.chunk_length))]);
     let adnostic = adnostic::Ballot::new(ADNOSTIC_SAMPLE);
     let decompress = || {
@@ -38,18 +38,20 @@ fn main() {
     };
     // The references repeat until they last about as long as our group does. A short job would
     // find a quiet moment that a long one cannot.
-    let (decompressions, reports) = (group / 2, 2 * group);
-    let [verify, decompress, prio_servers, on_two, alone, adnostic_sample] = fastest(
-        rounds,
-        [
-            &mut || one.install(|| network.verify_and_add(&ballots)),
-            &mut || (0..decompressions).for_each(|_| decompress()),
-            &mut || prio.verify_and_add(reports),
-            &mut || two.install(|| network.verify_and_add(&ballots)),
-            &mut || one.install(|| network.verify_and_add(&ballots[..1])),
-            &mut || assert!(adnostic.verify_and_add()),
-        ],
-    );
+    let (decompressions, reports) = (group / 2, 4 * group);
+    let [verify, decompress, prio_servers, small_prio_servers, on_two, alone, adnostic_sample] =
+        fastest(
+            rounds,
+            [
+                &mut || one.install(|| network.verify_and_add(&ballots)),
+                &mut || (0..decompressions).for_each(|_| decompress()),
+                &mut || prio.verify_and_add(reports),
+                &mut || small_prio.verify_and_add(reports),
+                &mut || two.install(|| network.verify_and_add(&ballots)),
+                &mut || one.install(|| network.verify_and_add(&ballots[..1])),
+                &mut || assert!(adnostic.verify_and_add()),
+            ],
+        );
 
     let report = json!({
         "ads": ads,
@@ -65,7 +67,9 @@ fn main() {
         "native_pad_ms": made[1].pad.cpu_ms,
         "native_finish_ms": made[1].finish.cpu_ms,
         "decompress_ms": decompress.cpu_ms / decompressions as f64,
-        "prio_bytes": peer::Report::smallest(counters),
+        "prio_bytes": small_prio.bytes(),
+        "prio_smallest_verify_ms": small_prio_servers.cpu_ms / reports as f64,
+        "prio_fastest_bytes": prio.bytes(),
         "prio_chunk_length": prio.chunk_length,
         "prio_verify_ms": prio_servers.cpu_ms / reports as f64,
         "prio_client_ms": prio_client.cpu_ms,

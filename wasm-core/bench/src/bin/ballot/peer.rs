@@ -41,10 +41,13 @@ impl Report {
         Self { vdaf, chunk_length, public, inputs }
     }
 
-    /// The upload's size at the chunk length that makes it smallest.
-    pub fn smallest(counters: usize) -> usize {
-        let report = Self::new(counters, optimal_chunk_length(encoded_length(counters)));
-        report.public.len() + report.inputs.iter().map(Vec::len).sum::<usize>()
+    /// At the chunk length that the crate recommends, which makes the upload smallest.
+    pub fn smallest(counters: usize) -> Self {
+        Self::new(counters, optimal_chunk_length(encoded_length(counters)))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.public.len() + self.inputs.iter().map(Vec::len).sum::<usize>()
     }
 
     /// Tries each chunk length that just fills a power-of-two transform, and keeps the fastest.
