@@ -4,6 +4,7 @@ import { PirGroup, type PirRecord, pirShape, sha256 } from '#core/node.js';
 import { fromHex, toHex } from '../protocol/bytes.ts';
 import type { Catalog, CreativePlace, PirParams } from '../protocol/catalog.ts';
 import { Refusal } from '../protocol/errors.ts';
+import type { WholeCatalog } from '../protocol/pages.ts';
 import { groupsOfPart, type PirPart } from '../protocol/pir.ts';
 import type { Upstream } from './upstream.ts';
 
@@ -19,7 +20,7 @@ export interface Recipe {
 }
 
 /** The groups that one part serves, in the order of the answer. */
-export function recipesOf({ delivery, ads, packs }: Catalog, part: PirPart): Recipe[] {
+export function recipesOf({ delivery, ads, packs }: WholeCatalog, part: PirPart): Recipe[] {
   if (delivery.mode !== 'pir') return [];
   const { params } = delivery;
   const { groups, shards, shardsPerGroup } = pirShape(params);

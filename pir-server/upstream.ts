@@ -1,9 +1,10 @@
 // Reads the server's public routes, as any device could.
 import { sha256 } from '#core/node.js';
 import { toHex } from '../protocol/bytes.ts';
-import { CATALOG, type Catalog, MAX_FILE_BYTES } from '../protocol/catalog.ts';
+import { CATALOG, MAX_CATALOG_BYTES, MAX_FILE_BYTES } from '../protocol/catalog.ts';
 import { asRefusal, Refusal, readRefusal } from '../protocol/errors.ts';
 import { Directory } from '../protocol/network.ts';
+import { type WholeCatalog, withAds } from '../protocol/pages.ts';
 import { parseJson } from '../protocol/parse.ts';
 import { filePath, ROUTES } from '../protocol/routes.ts';
 import { peekDocument, Signed } from '../protocol/signed.ts';
@@ -14,7 +15,7 @@ const FILE_TIMEOUT_MS = 120_000;
 
 export interface Upstream {
   directory(): Promise<Directory>;
-  catalog(hash: string): Promise<Catalog>;
+  catalog(hash: string): Promise<WholeCatalog>;
   file(hash: string, maxBytes: number): Promise<Uint8Array>;
 }
 
@@ -54,8 +55,8 @@ export function createUpstream(server: string, stopping: AbortSignal): Upstream 
     },
     // Devices check the signature. Here a false catalog could only give answers that they discard.
     async catalog(hash) {
-      const signed = parseJson(Signed, await file(hash, MAX_FILE_BYTES), 'the catalog');
-      return peekDocument(CATALOG, signed);
+      const signed = parseJson(Signed, await file(hash, MAX_CATALOG_BYTES), 'the catalog');
+      return withAds(peekDocument(CATALOG, signed), file);
     },
   };
 }

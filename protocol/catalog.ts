@@ -1,5 +1,5 @@
-// The catalog lists one edition's ads. The operator signs it, and all its devices get the same one.
-// It holds what a device needs to choose, and never a price or a budget.
+// The catalog names the pages of one edition's ads. The operator signs it, and all the edition's
+// devices get the same one. An ad holds what a device needs to choose, never a price or a budget.
 import { z } from 'zod';
 import { Country, Edition, Language } from './bucket.ts';
 import { Hash, hex } from './bytes.ts';
@@ -7,6 +7,12 @@ import { MAX_CREATIVE_BYTES } from './creative.ts';
 import { MAX_ADS } from './manifest.ts';
 import type { DocumentKind } from './signed.ts';
 import { Day } from './time.ts';
+
+/** The largest published file of any kind, and the most that a catalog's pages may add up to. */
+export const MAX_FILE_BYTES = 128 * 2 ** 20;
+/** The signed file alone. */
+export const MAX_CATALOG_BYTES = 2 ** 20;
+export const PAGE_SLOTS = 1024;
 
 /** Names an ad, a campaign or an advertiser, and says nothing about it. */
 export const Id = hex(8);
@@ -90,6 +96,8 @@ export const Delivery = z.discriminatedUnion('mode', [
 ]);
 export type Delivery = z.infer<typeof Delivery>;
 
+const NamedFile = z.object({ file: Hash, length: z.int().min(1) });
+
 export const Catalog = z.object({
   version: z.literal(1),
   /** The id of the manifest whose slots these are. */
@@ -99,19 +107,25 @@ export const Catalog = z.object({
   serial: z.int().min(1),
   /** The file of the edition's catalog before this one. */
   previous: Hash.nullable(),
+  /** When it was signed, in milliseconds. It tells an old catalog from a new one that forks. */
+  published: z.int().min(0),
   /** The last day on which it may be used. */
   lastDay: Day,
   delivery: Delivery,
   /** Files of concatenated creatives. */
-  packs: z.array(z.object({ file: Hash, length: z.int().min(1) })).max(4096),
+  packs: z.array(NamedFile).max(4096),
   /** The file of the operator's own topics and hosts, if it has imported any. */
   taxonomy: Hash.nullable(),
-  ads: z.array(CatalogAd).max(MAX_ADS),
+  /** Page i has the ads of the `PAGE_SLOTS` slots from i × `PAGE_SLOTS`. */
+  pages: z
+    .array(NamedFile)
+    .max(MAX_ADS / PAGE_SLOTS)
+    .refine(
+      (pages) => pages.reduce((sum, { length }) => sum + length, 0) <= MAX_FILE_BYTES,
+      `may have ${MAX_FILE_BYTES} bytes in all`,
+    ),
 });
 export type Catalog = z.infer<typeof Catalog>;
 
 /** A catalog goes by the hash of its signed file: in the directory, the chain and PIR requests. */
 export const CATALOG: DocumentKind<Catalog> = { name: 'catalog', schema: Catalog };
-
-/** The largest published file of any kind. */
-export const MAX_FILE_BYTES = 128 * 2 ** 20;

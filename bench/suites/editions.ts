@@ -1,12 +1,10 @@
 // What one person costs in a network of 65,536 ads, beside one of 4,096: real processes, real
 // clients, PIR and the `full` layout. The first day includes the keys, the catalog and the masks.
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { type Device, insist, simulateDevice } from '../../demo/device.ts';
 import { type LocalNetwork, startNetwork } from '../../demo/network.ts';
-import { toCsv } from '../../host/csv.ts';
 import { DAY_MS } from '../../protocol/time.ts';
-import { TOPICS } from '../../protocol/topics.ts';
+import { publishHouseAds } from '../house-ads.ts';
 
 const SMALL = 4096;
 const PEOPLE = 32;
@@ -47,23 +45,9 @@ export async function run({ ads = 65_536 }: { ads?: number }): Promise<Record<st
 }
 
 async function gather(ads: number): Promise<Audience> {
-  console.error(`Publishing ${ads} ads`);
   // Jobs and trustees cost the same for one person as for a million, so they are kept out.
   const network = await startNetwork({ config: { jobs: { intervalMs: DAY_MS } } });
-  const rows = Array.from({ length: ads }, (_, ad) => [
-    `Campaign ${ad >> 4}`,
-    `Ad ${ad}`,
-    'https://shop.example/',
-    TOPICS[ad % TOPICS.length]?.path ?? '',
-  ]);
-  const path = join(network.dir, 'ads.csv');
-  writeFileSync(path, toCsv([['campaign', 'headline', 'url', 'topics'], ...rows]));
-  await network.importCampaigns(path);
-  await Promise.all(network.trustees.map((trustee) => trustee.stop()));
-  // The PIR server is ready once it has built every edition.
-  const [[pirServer] = []] = network.context.config.delivery.pirServers;
-  while (!(await fetch(`${pirServer}/readyz`)).ok)
-    await new Promise((resolve) => setTimeout(resolve, 500));
+  await publishHouseAds(network, ads);
 
   const audience: Audience = { network, people: [], bytes: 0 };
   const counting = async (url: string, init: RequestInit): Promise<Response> => {

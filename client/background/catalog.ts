@@ -1,5 +1,5 @@
 // Opens a catalog, checks it against its manifest, and follows the chain back to the one before.
-import { CATALOG, type Catalog, MAX_FILE_BYTES } from '../../protocol/catalog.ts';
+import { CATALOG, Catalog, MAX_CATALOG_BYTES } from '../../protocol/catalog.ts';
 import { asRefusal, Refusal } from '../../protocol/errors.ts';
 import { parseJson } from '../../protocol/parse.ts';
 import { openDocument, peekDocument, Signed } from '../../protocol/signed.ts';
@@ -8,53 +8,29 @@ import { cached, download, keepFile } from './files.ts';
 import type { Epoch } from './manifest.ts';
 import type { Run } from './run.ts';
 
-/** Following a chain means downloading each catalog that was missed, so it has limits. */
+/** Following a chain takes a request for each catalog that was missed. */
 const MAX_LINKS = 32;
-const MAX_CHAIN_BYTES = 32 * 2 ** 20;
+/** Only these are read, so a catalog that devices refused does not hold up the ones after it. */
+const LINK = { ...CATALOG, schema: Catalog.pick({ serial: true, previous: true }) };
 
-export interface OpenCatalog extends Catalog {
-  /** From an ad's id. */
-  slots: Map<string, number>;
-  bytes: number;
-}
-
-export async function loadCatalog(run: Run, epoch: Epoch, file: string): Promise<OpenCatalog> {
-  const bytes = await keepFile(run, 'catalog', file, MAX_FILE_BYTES);
+export async function loadCatalog(run: Run, epoch: Epoch, file: string): Promise<Catalog> {
+  const bytes = await keepFile(run, 'catalog', file, MAX_CATALOG_BYTES);
   return cached(run, `catalog ${file} ${epoch.manifestId}`, async () => {
     const signed = parseJson(Signed, bytes, 'the catalog', 'bad_catalog');
     const operator = { name: 'the operator', key: epoch.manifest.operatorKey };
     const catalog = openDocument(run.core, CATALOG, signed, [operator]);
     const fault = faultOf(run, epoch, catalog);
     if (fault) throw new Refusal('bad_catalog', `the catalog ${fault}`);
-    const slots = new Map(catalog.ads.map(({ id, slot }) => [id, slot]));
-    return { ...catalog, slots, bytes: bytes.length };
+    return catalog;
   });
 }
 
 function faultOf({ core }: Run, epoch: Epoch, catalog: Catalog): string | null {
-  const { ads, packs, delivery } = catalog;
-  if (catalog.manifest !== epoch.manifestId) return 'belongs to another manifest';
-  if (new Set(ads.map(({ id }) => id)).size < ads.length) return 'lists an ad twice';
-  if (new Set(ads.map(({ slot }) => slot)).size < ads.length) return 'gives two ads one slot';
-  if (ads.some(({ slot }) => slot >= epoch.manifest.rules.ads)) return 'has a slot out of range';
-
-  const places = ads.flatMap(({ creative }) => creative ?? []);
-  if (delivery.mode === 'bundle') {
-    const packed = places.every(
-      ({ pack, offset, length }) => offset + length <= (packs[pack]?.length ?? 0),
-    );
-    return packed ? null : 'places a creative outside its pack';
-  }
-  const { shards, groups, recordBytes } = core.pirShape(delivery.params);
-  if (delivery.groups.length !== groups) return `needs ${groups} PIR groups`;
-  const stored = places.every(
-    ({ record, length }) =>
-      record &&
-      record.shard < shards &&
-      record.index < delivery.params.shardSize &&
-      length <= recordBytes,
-  );
-  return stored ? null : 'places a creative outside the PIR database';
+  const { manifest, delivery } = catalog;
+  if (manifest !== epoch.manifestId) return 'belongs to another manifest';
+  if (delivery.mode === 'bundle') return null;
+  const { groups } = core.pirShape(delivery.params);
+  return delivery.groups.length === groups ? null : `needs ${groups} PIR groups`;
 }
 
 /**
@@ -63,12 +39,12 @@ function faultOf({ core }: Run, epoch: Epoch, catalog: Catalog): string | null {
  */
 export async function followChain(
   run: Run,
-  next: OpenCatalog,
+  next: Catalog,
   held: Network,
 ): Promise<'linked' | 'forked' | 'unknown'> {
   const missed = next.serial - held.serial - 1;
   if (missed < 0) return 'forked';
-  if (missed > MAX_LINKS || missed * next.bytes > MAX_CHAIN_BYTES) return 'unknown';
+  if (missed > MAX_LINKS) return 'unknown';
 
   let { previous } = next;
   for (let serial = next.serial - 1; serial > held.serial; serial--) {
@@ -87,10 +63,9 @@ async function loadLink(
 ): Promise<Pick<Catalog, 'serial' | 'previous'> | null> {
   try {
     return await cached(run, `link ${file}`, async () => {
-      const bytes = await download(run, 'catalog', file, MAX_FILE_BYTES);
+      const bytes = await download(run, 'catalog', file, MAX_CATALOG_BYTES);
       const signed = parseJson(Signed, bytes, 'the catalog', 'bad_catalog');
-      const { serial, previous } = peekDocument(CATALOG, signed);
-      return { serial, previous };
+      return peekDocument(LINK, signed);
     });
   } catch (error) {
     if (asRefusal(error)?.code === 'not_found') return null;

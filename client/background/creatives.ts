@@ -1,6 +1,7 @@
 // The day's PIR request. A server can spoil one record and watch who reacts, so no request and no
 // time depends on decoding: the answer is stored and the day marked done before it is opened.
 import { concat, fromHex } from '../../protocol/bytes.ts';
+import type { Catalog } from '../../protocol/catalog.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import { ROUTES } from '../../protocol/routes.ts';
 import { dayOf } from '../../protocol/time.ts';
@@ -23,6 +24,7 @@ import { findToken, spendToken } from './admission.ts';
 import { loadCatalog } from './catalog.ts';
 import { mayPass, refusalOf } from './faults.ts';
 import { hashOf } from './files.ts';
+import { pagesOf } from './pages.ts';
 import { bestOfShards, type Outlook, rankAds } from './rank.ts';
 import { request } from './request.ts';
 import type { Run } from './run.ts';
@@ -32,6 +34,7 @@ import {
   heldCreatives,
   loadMasks,
   restock,
+  shelvable,
   shows,
   storeArrivals,
 } from './stock.ts';
@@ -84,25 +87,13 @@ async function makeQuery(run: Run, network: Network): Promise<Query | null> {
   const day = dayOf(run.now());
   const token = await run.read((reader) => findToken(reader, network, day, 'fetch'));
   if (!token) return null;
-  const { ads, delivery } = await loadCatalog(run, network, network.catalog);
+  const listing = await loadCatalog(run, network, network.catalog);
+  const { delivery } = listing;
   if (delivery.mode !== 'pir') return null;
   const { params, groups } = delivery;
   await loadMasks(run, delivery);
 
-  const salt = String(run.random());
-  const wanted = await run.read(async (reader, preferences) => {
-    const held = await heldCreatives(reader);
-    const failures = await load(reader, FAILED_CREATIVES);
-    const failed = new Set(
-      failures.filter(({ catalog }) => catalog === network.catalog).map(({ ad }) => ad),
-    );
-    const lacking = ads
-      .filter(shows)
-      .filter((ad) => !held.has(ad.creative.sha256) && !failed.has(ad.id));
-    const outlook = await loadOutlook(run, reader, preferences, network, salt);
-    return bestOfShards(rankAds(lacking, outlook), run.core.pirShape(params).shards);
-  });
-
+  const wanted = await chooseWanted(run, network, listing, run.core.pirShape(params).shards);
   const { catalog, manifestId: manifest } = network;
   const { request: payload, secret } = await run.core.pirRequest(
     params,
@@ -115,6 +106,34 @@ async function makeQuery(run: Run, network: Network): Promise<Query | null> {
   return query;
 }
 
+/** For each shard, the best ad that the device lacks. */
+async function chooseWanted(
+  run: Run,
+  network: Network,
+  catalog: Catalog,
+  shards: number,
+): Promise<(ShelfAd | null)[]> {
+  const salt = String(run.random());
+  const { held, failures, outlook } = await run.read(async (reader, preferences) => ({
+    held: await heldCreatives(reader),
+    failures: await load(reader, FAILED_CREATIVES),
+    outlook: await loadOutlook(run, reader, preferences, network, salt),
+  }));
+  const failed = new Set(
+    failures.filter((failure) => failure.catalog === network.catalog).map(({ ad }) => ad),
+  );
+
+  // An ad's rank does not depend on the others, so each page need only meet the best so far.
+  let best = bestOfShards([], shards);
+  for await (const ads of pagesOf(run, catalog)) {
+    const lacking = ads
+      .filter(shows)
+      .filter((ad) => !held.has(ad.creative.sha256) && !failed.has(ad.id));
+    best = bestOfShards(rankAds([...best.flatMap((ad) => ad ?? []), ...lacking], outlook), shards);
+  }
+  return best;
+}
+
 /** Opens a stored answer, shelves what passes its checks, and erases the secret. */
 export async function openAnswer(run: Run): Promise<void> {
   const query = await run.get(QUERY);
@@ -122,12 +141,17 @@ export async function openAnswer(run: Run): Promise<void> {
   if (!query?.answer || !network) return;
 
   const catalog = await loadCatalog(run, network, network.catalog);
+  const shelf = await shelvable(
+    run,
+    catalog,
+    query.wanted.flatMap((ad) => ad ?? []),
+  );
   const arrivals = await decode(run, query, query.answer);
   await run.write(async (writer, preferences) => {
     await storeArrivals(writer, arrivals, query.catalog, run.now());
     const outlook = await loadOutlook(run, writer, preferences, network, hashOf(run, query.secret));
     const limit = catalog.delivery.mode === 'pir' ? MAX_SHELF_ADS : Infinity;
-    await restock(writer, catalog, (ads) => rankAds(ads, outlook).slice(0, limit));
+    await restock(writer, shelf, (ads) => rankAds(ads, outlook).slice(0, limit));
     save(writer, QUERY, null);
   });
 }

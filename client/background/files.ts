@@ -8,7 +8,7 @@ import { loadBytes } from '../store/record.ts';
 import { request } from './request.ts';
 import type { Run } from './run.ts';
 
-const MAX_CACHED = 128;
+const MAX_CACHED = 512;
 
 export function hashOf({ core }: Run, bytes: Uint8Array): string {
   return toHex(core.sha256(bytes));

@@ -19,6 +19,7 @@ import { hashOf } from './files.ts';
 import { loadKeys } from './manifest.ts';
 import { packEvents } from './pack.ts';
 import { erasePad, finishPad, holdsPad } from './pad.ts';
+import { findSlots } from './pages.ts';
 import type { Run } from './run.ts';
 
 /** K follows the version byte and the header. */
@@ -48,12 +49,13 @@ async function sealOnce(run: Run, network: Network): Promise<boolean> {
   if (await run.get(OUTBOX)) throw new Refusal('not_ready', 'the ballot before has no receipt yet');
 
   const keys = await loadKeys(run, network.manifest);
-  const { slots } = await loadCatalog(run, network, network.catalog);
+  const catalog = await loadCatalog(run, network, network.catalog);
   const pad = await finishPad(run, network, keys);
   const { queue, bucket } = await run.read(async (reader, preferences) => ({
     queue: await load(reader, QUEUE),
     bucket: bucketOf(run, network, preferences),
   }));
+  const slots = await findSlots(run, catalog, new Set(queue.map(({ label }) => label.ad)));
   const { lines, waiting, dropped } = packEvents(queue, slots, rules);
 
   const binding = token.subarray(0, TOKEN_NONCE_BYTES);

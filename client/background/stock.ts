@@ -16,6 +16,7 @@ import { OPERATOR_TOPICS } from '../store/profile.ts';
 import { append, load, save, sweep } from '../store/record.ts';
 import type { Reader, Writer } from '../store/storage.ts';
 import { cached, download, hashOf, keepFile } from './files.ts';
+import { findAds } from './pages.ts';
 import type { Run } from './run.ts';
 
 const MAX_BUNDLE_BYTES = 200 * 2 ** 20;
@@ -35,15 +36,26 @@ export async function heldCreatives(reader: Reader): Promise<Set<string>> {
   return new Set((await reader.keys(CREATIVES)).map((key) => key.slice(CREATIVES.length)));
 }
 
+/** The catalog's ads whose creatives are stored, or are those of `awaited`. */
+export async function shelvable(
+  run: Run,
+  catalog: Catalog,
+  awaited: readonly ShelfAd[] = [],
+): Promise<ShelfAd[]> {
+  const hashes = await run.read(heldCreatives);
+  for (const { creative } of awaited) hashes.add(creative.sha256);
+  if (hashes.size === 0) return [];
+  return findAds(run, catalog, (ad): ad is ShelfAd => shows(ad) && hashes.has(ad.creative.sha256));
+}
+
 /** Shelves each ad whose creative is stored, as far as `limit` lets it, and drops other creatives. */
 export async function restock(
   writer: Writer,
-  { ads }: Catalog,
+  ads: readonly ShelfAd[],
   limit: (ads: ShelfAd[]) => ShelfAd[] = (all) => all,
 ): Promise<void> {
   const held = await heldCreatives(writer);
-  const shelf =
-    held.size > 0 ? limit(ads.filter(shows).filter((ad) => held.has(ad.creative.sha256))) : [];
+  const shelf = limit(ads.filter((ad) => held.has(ad.creative.sha256)));
   save(writer, SHELF, shelf);
   const needed = new Set(shelf.map(({ creative }) => creative.sha256));
   await sweep(writer, CREATIVES, (hash) => needed.has(hash));
@@ -61,8 +73,9 @@ export async function stock(run: Run, network: Network, catalog: Catalog): Promi
     else await unpackBundle(run, network, catalog);
     if (run.build === 'learned') await adoptTaxonomy(run, catalog.taxonomy);
   }
+  const shelf = await shelvable(run, catalog);
   await run.write(async (writer) => {
-    await restock(writer, catalog);
+    await restock(writer, shelf);
     save(writer, STOCKED, network.catalog);
   });
 }
@@ -106,12 +119,17 @@ export async function storeArrivals(
 }
 
 /** Every device keeps every creative of a bundle, so the packs that it lacks say nothing of it. */
-async function unpackBundle(run: Run, network: Network, { ads, packs }: Catalog): Promise<void> {
+async function unpackBundle(run: Run, network: Network, catalog: Catalog): Promise<void> {
+  const { packs } = catalog;
   if (packs.reduce((sum, { length }) => sum + length, 0) > MAX_BUNDLE_BYTES) {
     throw new Refusal('bad_catalog', `the catalog's bundle is over ${MAX_BUNDLE_BYTES} bytes`);
   }
   const held = await run.read(heldCreatives);
-  const missing = ads.filter(shows).filter(({ creative }) => !held.has(creative.sha256));
+  const missing = await findAds(
+    run,
+    catalog,
+    (ad): ad is ShelfAd => shows(ad) && !held.has(ad.creative.sha256),
+  );
   for (const [index, { file, length }] of packs.entries()) {
     const inside = missing.filter(({ creative }) => creative.pack === index);
     if (inside.length === 0) continue;

@@ -1,21 +1,31 @@
 // Brings the manifest and the catalog up to date. What it asks for is the same for every device
 // of an edition that last synced at the same time.
+import type { Catalog } from '../../protocol/catalog.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import { Directory } from '../../protocol/network.ts';
 import { parseJson } from '../../protocol/parse.ts';
 import { ROUTES } from '../../protocol/routes.ts';
 import { dateOf, dayOf } from '../../protocol/time.ts';
-import { FILES, NETWORK, type Network, OFFERED, QUERY, STOCKED } from '../store/network.ts';
+import {
+  FILES,
+  NETWORK,
+  type Network,
+  OFFERED,
+  OFFERED_PAGES,
+  QUERY,
+  STOCKED,
+} from '../store/network.ts';
 import { OPERATOR_TOPICS } from '../store/profile.ts';
 import { load, save, sweep } from '../store/record.ts';
 import type { Writer } from '../store/storage.ts';
 import { marketOf } from '../targeting/viewer.ts';
-import { followChain, loadCatalog, type OpenCatalog } from './catalog.ts';
+import { followChain, loadCatalog } from './catalog.ts';
 import { chooseEdition } from './edition.ts';
 import { checkPins, coversToday, loadEpoch, loadKeys } from './manifest.ts';
+import { admitPages } from './pages.ts';
 import { request } from './request.ts';
 import type { Run } from './run.ts';
-import { needsStock, restock, stock } from './stock.ts';
+import { needsStock, restock, shelvable, stock } from './stock.ts';
 
 const MAX_DIRECTORY_BYTES = 512 * 2 ** 10;
 
@@ -54,13 +64,18 @@ export async function sync(run: Run, { mayMove = false } = {}): Promise<void> {
     throw new Refusal('bad_catalog', 'the catalog belongs to another edition');
   }
   checkExpiry(run, catalog);
-  const { serial, lastDay, ads } = catalog;
+  const { serial, lastDay } = catalog;
   const chainBrokenAt = await checkChain(run, catalog, held);
-  const network = { ...confirmed, serial, lastDay, ads: ads.length, chainBrokenAt };
+  const ads = await admitPages(run, epoch, catalog);
+  // A date in the future would make every honest catalog look older.
+  const published = Math.min(catalog.published, run.now());
+  const network = { ...confirmed, serial, published, lastDay, ads, chainBrokenAt };
+  const shelf = await shelvable(run, catalog);
   await run.write(async (writer) => {
     save(writer, NETWORK, network);
     save(writer, STOCKED, null);
-    await restock(writer, catalog);
+    save(writer, OFFERED_PAGES, null);
+    await restock(writer, shelf);
     await sweepFiles(writer, network, catalog);
   });
   await stock(run, network, catalog);
@@ -87,23 +102,26 @@ function checkExpiry({ now }: Run, { lastDay }: { lastDay: number }): void {
 }
 
 /**
- * When the chain was last broken. A fork is refused until the next epoch, and then only noted:
- * an operator that restores a backup forks too, and must not lose its devices for good.
+ * When the chain was last broken. An operator that restores a backup forks, so a fork is noted and
+ * taken. Refusing would stop no attack: the signer could as well give one person an unbroken chain.
+ * An older catalog is refused, since anyone who serves the directory could replay one.
  */
 async function checkChain(
   run: Run,
-  catalog: OpenCatalog,
+  catalog: Catalog,
   held: Network | null,
 ): Promise<number | null> {
   if (held?.edition !== catalog.edition) return null;
   const chain = await followChain(run, catalog, held);
-  if (chain === 'forked' && catalog.manifest === held.manifestId) {
-    throw new Refusal('bad_catalog', 'the catalog does not follow the one that this device holds');
+  if (chain === 'linked') return held.chainBrokenAt;
+  const older = (catalog.published - held.published || catalog.serial - held.serial) < 0;
+  if (older && catalog.manifest === held.manifestId) {
+    throw new Refusal('bad_catalog', 'the catalog is older than the one that this device holds');
   }
-  return chain === 'linked' ? held.chainBrokenAt : run.now();
+  return run.now();
 }
 
-async function sweepFiles(writer: Writer, network: Network, catalog: OpenCatalog): Promise<void> {
+async function sweepFiles(writer: Writer, network: Network, catalog: Catalog): Promise<void> {
   const groups = [
     ...(catalog.delivery.mode === 'pir' ? catalog.delivery.groups : []),
     ...((await load(writer, QUERY))?.groups ?? []),
@@ -111,6 +129,7 @@ async function sweepFiles(writer: Writer, network: Network, catalog: OpenCatalog
   const needed = new Set([
     network.manifest.keys,
     network.catalog,
+    ...catalog.pages.map(({ file }) => file),
     catalog.taxonomy,
     (await load(writer, OPERATOR_TOPICS))?.file,
     ...groups.map(({ mask }) => mask),

@@ -28,6 +28,8 @@ const Network = z.object({
   moveTo: z.int().nullable(),
   catalog: Hash,
   serial: z.int(),
+  /** When the catalog was signed, or when it arrived if that is earlier. */
+  published: z.number(),
   lastDay: z.int(),
   ads: z.int(),
   chainBrokenAt: z.number().nullable(),
@@ -39,6 +41,8 @@ export const NETWORK = optional('network', Network);
 
 /** The last catalog offered. It is kept even if refused, so that it is not downloaded again. */
 export const OFFERED = optional('offered', Hash);
+/** The pages that are stored only for a catalog that has not been accepted. */
+export const OFFERED_PAGES = optional('offeredPages', z.array(Hash));
 
 const ShelfAd = CatalogAd.extend({ creative: CreativePlace });
 export type ShelfAd = z.infer<typeof ShelfAd>;

@@ -1,7 +1,8 @@
 // Reading and extending an edition's chain of signed catalogs.
 import * as core from '#core/node.js';
-import { CATALOG, type Catalog } from '../../protocol/catalog.ts';
+import { CATALOG } from '../../protocol/catalog.ts';
 import { asRefusal } from '../../protocol/errors.ts';
+import { encodePages, type WholeCatalog, withAds } from '../../protocol/pages.ts';
 import { encodeJson, parseJson } from '../../protocol/parse.ts';
 import { peekDocument, Signed, signDocument } from '../../protocol/signed.ts';
 import type { Context } from '../context.ts';
@@ -14,9 +15,13 @@ import { marketOf } from './editions.ts';
 const PUBLIC_DAYS = 90;
 
 /** Null once its file has been pruned. */
-export async function readCatalog(store: Store, { file }: CatalogRecord): Promise<Catalog | null> {
+export async function readCatalog(
+  store: Store,
+  { file }: CatalogRecord,
+): Promise<WholeCatalog | null> {
   try {
-    return peekDocument(CATALOG, parseJson(Signed, await getFile(store, file), 'a stored catalog'));
+    const signed = parseJson(Signed, await getFile(store, file), 'a stored catalog');
+    return await withAds(peekDocument(CATALOG, signed), (page) => getFile(store, page));
   } catch (error) {
     if (asRefusal(error)?.code === 'not_found') return null;
     throw error;
@@ -27,15 +32,21 @@ export async function readCatalog(store: Store, { file }: CatalogRecord): Promis
 export async function extendChain(
   { store, keys, now }: Context,
   head: CatalogRecord | undefined,
-  draft: Omit<Catalog, 'serial' | 'previous'>,
+  { ads, ...draft }: Omit<WholeCatalog, 'serial' | 'previous' | 'published' | 'pages'>,
   { content, held }: Pick<CatalogRecord, 'content' | 'held'>,
 ): Promise<boolean> {
-  const catalog = { ...draft, serial: (head?.serial ?? 0) + 1, previous: head?.file ?? null };
-  const { edition, serial, manifest, delivery, ads, lastDay } = catalog;
+  const { edition, manifest, delivery, lastDay } = draft;
+  const keepUntil = lastDay + PUBLIC_DAYS;
+  const pages = [];
+  for (const bytes of encodePages(ads)) {
+    pages.push({ file: await putFile(store, bytes, keepUntil), length: bytes.length });
+  }
+  const serial = (head?.serial ?? 0) + 1;
+  const published = Math.floor(now());
+  const catalog = { ...draft, serial, previous: head?.file ?? null, published, pages };
   const signed = encodeJson(signDocument(core, CATALOG, catalog, keys.signing));
-  const file = await putFile(store, signed, lastDay + PUBLIC_DAYS);
+  const file = await putFile(store, signed, keepUntil);
   const market = marketOf(ads.filter(({ creative }) => creative));
-  const published = now();
   return insertCatalog(store, {
     edition,
     serial,

@@ -1,7 +1,8 @@
 // What a new catalog changes, and what it will cost each device.
 import { isDeepStrictEqual } from 'node:util';
 import { ballotShape, pirShape } from '#core/node.js';
-import type { Catalog, Delivery } from '../../protocol/catalog.ts';
+import type { Delivery } from '../../protocol/catalog.ts';
+import type { WholeCatalog } from '../../protocol/pages.ts';
 import type { Epoch } from '../store/manifests.ts';
 import { planPir } from './pir.ts';
 import type { SlottedAd } from './slots.ts';
@@ -20,7 +21,7 @@ export interface Changes {
 }
 
 export function describeChanges(
-  previous: Catalog | null,
+  previous: WholeCatalog | null,
   ads: readonly SlottedAd[],
   { manifest }: Epoch,
   mode: Delivery['mode'],

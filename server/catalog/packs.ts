@@ -3,6 +3,7 @@
 // that it can, so that only new creatives are downloaded.
 import { concat } from '../../protocol/bytes.ts';
 import type { Catalog } from '../../protocol/catalog.ts';
+import type { WholeCatalog } from '../../protocol/pages.ts';
 import { loadCreatives } from '../campaigns/inventory.ts';
 import { keepFiles, putFile } from '../store/files.ts';
 import type { Store } from '../store/open.ts';
@@ -22,7 +23,7 @@ export interface Packing {
 export async function packCreatives(
   store: Store,
   lengths: ReadonlyMap<string, number>,
-  previous: Catalog | null,
+  previous: WholeCatalog | null,
   keepUntil: number,
 ): Promise<Packing> {
   const packing: Packing = previous
@@ -53,7 +54,7 @@ export async function packCreatives(
 }
 
 /** A pack stays while at least half of its bytes are still in use. */
-function packsToKeep(lengths: ReadonlyMap<string, number>, previous: Catalog): Packing {
+function packsToKeep(lengths: ReadonlyMap<string, number>, previous: WholeCatalog): Packing {
   const inUse = new Map(
     previous.ads.flatMap(({ creative }) =>
       creative && lengths.has(creative.sha256) ? [[creative.sha256, creative] as const] : [],

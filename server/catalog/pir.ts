@@ -2,7 +2,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { newSeed, pirMask, pirPlan, pirShape } from '#core/node.js';
 import { toHex } from '../../protocol/bytes.ts';
-import type { AdTerms, Catalog, Delivery, PirParams } from '../../protocol/catalog.ts';
+import type { AdTerms, Delivery, PirParams } from '../../protocol/catalog.ts';
+import type { WholeCatalog } from '../../protocol/pages.ts';
 import { keepFiles, putFile } from '../store/files.ts';
 import type { Store } from '../store/open.ts';
 import { groupBy } from './order.ts';
@@ -33,7 +34,7 @@ export function planPir(ads: readonly ShowingAd[]): PirParams {
 export async function preparePir(
   store: Store,
   ads: readonly ShowingAd[],
-  previous: Catalog | null,
+  previous: WholeCatalog | null,
   keepUntil: number,
 ): Promise<{ delivery: PirDelivery; positions: Map<string, Position> }> {
   const params = planPir(ads);
@@ -67,7 +68,7 @@ export async function preparePir(
 }
 
 function reusable(
-  previous: Catalog | null,
+  previous: WholeCatalog | null,
   params: PirParams,
 ): Pick<PirDelivery, 'groups'> & { records: PirRecord[] } {
   if (previous?.delivery.mode !== 'pir' || !isDeepStrictEqual(previous.delivery.params, params)) {

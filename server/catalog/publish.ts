@@ -1,9 +1,10 @@
 // Turns today's ads into one signed catalog for each edition, when anything has changed.
 import { sha256 } from '#core/node.js';
 import { toHex } from '../../protocol/bytes.ts';
-import type { Catalog, CatalogAd } from '../../protocol/catalog.ts';
+import type { CatalogAd } from '../../protocol/catalog.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import { GRACE_DAYS } from '../../protocol/manifest.ts';
+import type { WholeCatalog } from '../../protocol/pages.ts';
 import { encodeJson } from '../../protocol/parse.ts';
 import { dayOf } from '../../protocol/time.ts';
 import { type InventoryAd, listInventory } from '../campaigns/inventory.ts';
@@ -143,9 +144,9 @@ async function publishEdition(
 async function placeCreatives(
   { store, config }: Context,
   slotted: readonly SlottedAd[],
-  previous: Catalog | null,
+  previous: WholeCatalog | null,
   keepUntil: number,
-): Promise<Pick<Catalog, 'delivery' | 'packs' | 'ads'>> {
+): Promise<Pick<WholeCatalog, 'delivery' | 'packs' | 'ads'>> {
   const showing = slotted.flatMap(({ terms, creative }) => (creative ? [{ terms, creative }] : []));
   const lengths = new Map(showing.map(({ creative }) => [creative.sha256, creative.length]));
   const { packs, places } = await packCreatives(store, lengths, previous, keepUntil);

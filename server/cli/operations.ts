@@ -1,5 +1,7 @@
 import { Command, Option } from 'commander';
 import { asRefusal } from '../../protocol/errors.ts';
+import { renewCatalogs } from '../catalog/renew.ts';
+import { closeContext, openContext } from '../context.ts';
 import { backUp, type Copied, moveToPostgres, restore } from '../operations/backup.ts';
 import { examine, type Finding } from '../operations/doctor.ts';
 import { dirOption, jsonOption, type Shared, show, withNetwork } from './options.ts';
@@ -49,7 +51,11 @@ export function restoreCommand(): Command {
     .argument('<file>')
     .addOption(database.env('BLINDTAB_DATABASE_URL'))
     .action(async (file: string, { dir, json, database }: Shared & { database?: string }) => {
-      report(await restore(file, dir, database || undefined), json, [
+      const copied = await restore(file, dir, database || undefined);
+      // Without the environment's overrides, which could name the old database.
+      const context = await openContext(dir);
+      await renewCatalogs(context).finally(() => closeContext(context));
+      report(copied, json, [
         'A restore cannot bring back what came after that moment:',
         '- Ballots acknowledged since are lost, as devices do not send them again.',
         '- A batch that holds a ballot which the trustees have opened since is reported as unopened.',

@@ -7,6 +7,7 @@ import { CATALOG } from '../../protocol/catalog.ts';
 import { encodeCreative } from '../../protocol/creative.ts';
 import { ERROR_STATUS, Refusal } from '../../protocol/errors.ts';
 import { COUNTERS, MANIFEST } from '../../protocol/manifest.ts';
+import { encodePages } from '../../protocol/pages.ts';
 import { encodeJson, parseJson } from '../../protocol/parse.ts';
 import { ROUTES } from '../../protocol/routes.ts';
 import {
@@ -158,7 +159,7 @@ export class MockNetwork {
   }
 
   /** Ad i gets slot i, and in PIR mode shard i mod 32. */
-  async publish({ edition = 0, signer = this.operator, ...changes } = {}) {
+  async publish({ edition = 0, signer = this.operator, ads: listed, ...changes } = {}) {
     let offset = 0;
     const records = this.ads.map(({ bytes }, i) => ({ shard: i % 32, index: i >> 5, bytes }));
     const ads = this.ads.map(({ bytes, ended, ...terms }, slot) => {
@@ -189,11 +190,15 @@ export class MockNetwork {
       edition,
       serial: (head?.serial ?? 0) + 1,
       previous: head?.file ?? null,
+      published: Math.floor(this.time),
       lastDay: this.epoch.manifest.lastDay + 2,
       delivery,
       packs: [{ file: this.put(concat(this.ads.map(({ bytes }) => bytes))), length: offset }],
       taxonomy: null,
-      ads,
+      pages: encodePages(listed ?? ads).map((bytes) => ({
+        file: this.put(bytes),
+        length: bytes.length,
+      })),
       ...changes,
     };
     const file = this.put(encodeJson(signDocument(core, CATALOG, catalog, signer)));

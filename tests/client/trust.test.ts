@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import * as core from '#core/node.js';
 import { chooseEdition } from '../../client/background/edition.ts';
 import { ROUTES } from '../../protocol/routes.ts';
-import { DAY_MS } from '../../protocol/time.ts';
+import { DAY_MS, HOUR_MS } from '../../protocol/time.ts';
 import { deviceOn, readyDevice, seeded } from './device.ts';
 import { ad, FIRST_DAY, idOf, MockNetwork, PIR } from './mock-network.ts';
 
@@ -135,26 +135,62 @@ describe('the catalog chain', () => {
     });
   });
 
-  it('cannot go back or fork within an epoch, and a fork shows after it', async () => {
-    const device = await readyDevice({ days: 1 });
-    const { network, tab } = device;
+  /** A device at serial 3, and a server whose chain has gone back to serial 1. */
+  async function restored() {
+    const device = await readyDevice();
+    const { network } = device;
     const first = network.heads.get(0);
+    network.time += HOUR_MS;
+    await network.publish();
+    const [second, third] = [network.heads.get(0), await network.publish()];
+    await device.background.fetchNow();
+    network.heads.set(0, first);
+    network.time += HOUR_MS;
+    return { ...device, second, third };
+  }
+
+  it('cannot go back, even to a catalog of the same moment', async () => {
+    const device = await restored();
+    expect(await syncFault(device)).toMatch(/is older/);
+    device.network.heads.set(0, device.second);
+    expect(await syncFault(device)).toMatch(/is older/);
+    expect((await device.tab.activity()).network).toMatchObject({ serial: 3, chainBrokenAt: null });
+  });
+
+  it.each([2, 3, 5])('may fork to a later catalog of serial %i, which shows', async (serial) => {
+    const device = await restored();
+    const { network, tab } = device;
+    const chainBrokenAt = network.time;
+    network.ads = [ad(2)];
+    while (network.heads.get(0).serial < serial) await network.publish();
+    expect(await syncFault(device)).toBeUndefined();
+    expect((await tab.place()).headline).toBe('Ad 2');
+
+    network.time += HOUR_MS;
     await network.publish();
     await device.background.fetchNow();
+    expect((await tab.activity()).network).toMatchObject({ serial: serial + 1, chainBrokenAt });
+  });
 
+  it('cannot return to the branch that a fork left, though its serial is higher', async () => {
+    const device = await restored();
+    await device.network.publish();
+    expect(await syncFault(device)).toBeUndefined();
+    device.network.heads.set(0, device.third);
+    expect(await syncFault(device)).toMatch(/is older/);
+  });
+
+  it("is not stopped by a server's clock that was once ahead", async () => {
+    const device = await readyDevice();
+    const { network } = device;
+    const first = network.heads.get(0);
+    await network.publish({ published: network.time + 100 * DAY_MS });
+    await device.background.fetchNow();
     network.heads.set(0, first);
-    expect(await syncFault(device)).toMatch(/does not follow/);
-    await network.publish({ lastDay: FIRST_DAY + 9 });
-    await network.publish();
-    await network.publish();
-    expect(await syncFault(device)).toMatch(/does not follow/);
-    expect((await tab.activity()).network.serial).toBe(2);
-
-    network.time += DAY_MS;
-    await network.openEpoch();
+    network.time += HOUR_MS;
     await network.publish();
     expect(await syncFault(device)).toBeUndefined();
-    expect((await tab.activity()).network.chainBrokenAt).toBe(network.time);
+    expect((await device.tab.activity()).network.catalog).toBe(network.heads.get(0).file);
   });
 });
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { insist, simulateDevice } from '../../demo/device.ts';
-import { DAY_MS } from '../../protocol/time.ts';
+import { DAY_MS, HOUR_MS } from '../../protocol/time.ts';
+import { renewCatalogs } from '../../server/catalog/renew.ts';
 import { blindtab } from '../support/cli.ts';
 import { importAds, publishedCatalogs, testNetwork } from '../support/network.ts';
 
@@ -27,13 +28,37 @@ test('a change extends the chain, and keeps the slots and packs that devices hav
   expect(await run('rollback')).toContain('catalog 1 are back');
   await network.settle();
   expect(await publishedCatalogs(network)).toMatchObject([
-    { serial: 3, previous: second.hash, ads: first.ads },
+    { serial: 3, previous: second.hash, pages: first.pages, ads: first.ads },
   ]);
 
   expect(await run('publish', '--dry-run')).toContain('Would publish: 2 start, 0 stop, 0 change');
   expect(await publishedCatalogs(network)).toMatchObject([{ serial: 3 }]);
   expect(await run('publish')).toContain('12 ads, 52 free slots');
   expect(slotsOf((await publishedCatalogs(network))[0])).toEqual(slotsOf(second));
+});
+
+test('a device that is ahead of a restored store takes its renewed catalog, and shows the fork', async () => {
+  const network = await testNetwork({ config: bundle });
+  await importAds(network, numbered(0, 10));
+  const { store } = network.context;
+  const { tab, background } = await simulateDevice(network);
+  for (const _ of [2, 3]) {
+    network.setTime(network.now() + HOUR_MS);
+    await renewCatalogs(network.context);
+  }
+  insist(await background.fetchNow());
+
+  await store.deleteFrom('catalogs').where('serial', '>', 1).execute();
+  await background.fetchNow();
+  expect((await tab.activity()).fault.message).toContain('is older');
+
+  network.setTime(network.now() + HOUR_MS);
+  await renewCatalogs(network.context);
+  await background.fetchNow();
+  expect(await tab.activity()).toMatchObject({
+    fault: null,
+    network: { serial: 2, cachedAds: 10, chainBrokenAt: network.now() },
+  });
 });
 
 test('when slots run out, new ads wait for the next epoch', async () => {

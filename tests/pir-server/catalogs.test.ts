@@ -20,7 +20,7 @@ test('a request gets its ads from every group, and each pack is downloaded once'
     'kites',
     'boats',
   ]);
-  expect(server.downloads).toEqual([catalog.hash, ...catalog.packs]);
+  expect(server.downloads).toEqual([catalog.hash, ...catalog.pages, ...catalog.packs]);
 });
 
 test('the answers of several parts join into the whole answer, though one part has no group', async () => {
@@ -46,7 +46,7 @@ test('a request for a new catalog brings it in at once, and only the changed gro
   const current = await server.publish(TWO_GROUPS, [tea, kites, maps, boats]);
   expect(await pir.fetchTexts(current, tea, boats)).toEqual(['tea', 'boats']);
   expect([await pir.metric('groups_built_total'), await pir.metric('groups')]).toEqual([3, 2]);
-  expect(server.downloads).toEqual([current.hash, current.packs[1]]);
+  expect(server.downloads).toEqual([current.hash, ...current.pages, current.packs[1]]);
   expect(await refusal(pir.post((await old.ask(tea)).request))).toMatchObject({
     status: 409,
     code: 'stale_catalog',

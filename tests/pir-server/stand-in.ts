@@ -8,6 +8,7 @@ import { servePir } from '../../pir-server/service.ts';
 import { concat, fromHex, toHex } from '../../protocol/bytes.ts';
 import { CATALOG } from '../../protocol/catalog.ts';
 import { Refusal } from '../../protocol/errors.ts';
+import { encodePages } from '../../protocol/pages.ts';
 import { encodeJson } from '../../protocol/parse.ts';
 import { PIR_ROUTES } from '../../protocol/pir.ts';
 import { ROUTES } from '../../protocol/routes.ts';
@@ -95,6 +96,7 @@ export async function standIn() {
       edition,
       serial: 1,
       previous: null,
+      published: 0,
       lastDay: 30_000,
       delivery: {
         mode: 'pir',
@@ -121,10 +123,16 @@ export async function standIn() {
       })),
     };
     alter(catalog);
-    const hash = put(encodeJson(signDocument(core, CATALOG, catalog, core.newSigningKey())));
+    const pages = encodePages(catalog.ads).map((bytes) => ({
+      file: put(bytes),
+      length: bytes.length,
+    }));
+    const body = { ...catalog, ads: undefined, pages };
+    const hash = put(encodeJson(signDocument(core, CATALOG, body, core.newSigningKey())));
     editions.set(edition, hash);
     return {
       hash,
+      pages: pages.map(({ file }) => file),
       packs: packs.map(({ file }) => file),
       ask: (...wanted) => ask(params, hash, masks, wanted),
     };

@@ -4,6 +4,7 @@ import { onTestFinished } from 'vitest';
 import { startNetwork } from '../../demo/network.ts';
 import { toCsv } from '../../host/csv.ts';
 import { Directory } from '../../protocol/network.ts';
+import { withAds } from '../../protocol/pages.ts';
 import { filePath, ROUTES } from '../../protocol/routes.ts';
 import { testDatabase } from './context.ts';
 
@@ -33,13 +34,16 @@ export async function download({ url }, hash) {
   return new Uint8Array(await (await fetch(url + filePath(hash))).arrayBuffer());
 }
 
-/** Each edition's catalog as the public routes give it, with the hash of its file. */
+/** Each edition's catalog as the public routes give it, with its ads and the hash of its file. */
 export async function publishedCatalogs(network) {
   const { editions } = Directory.parse(await (await fetch(network.url + ROUTES.directory)).json());
   return Promise.all(
     editions.map(async ({ catalog: hash }) => {
       const signed = JSON.parse(Buffer.from(await download(network, hash)).toString());
-      return { hash, ...JSON.parse(signed.body) };
+      return {
+        hash,
+        ...(await withAds(JSON.parse(signed.body), (page) => download(network, page))),
+      };
     }),
   );
 }
