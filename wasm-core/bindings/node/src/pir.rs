@@ -13,16 +13,16 @@ use crate::bridge::{Background, Result, coded, in_background, rng};
 #[napi(object)]
 pub struct PirParams {
     /// Records in a shard.
-    pub shard_size: u32,
+    pub shard_size: f64,
     /// Symbols of 23 bits in a record.
-    pub symbols: u32,
+    pub symbols: f64,
     /// Blocks of 4,096 records.
-    pub blocks: u32,
+    pub blocks: f64,
 }
 
 impl PirParams {
     fn checked(&self) -> Result<Params> {
-        Params::new(self.shard_size, self.symbols, self.blocks).map_err(coded)
+        Params::from_numbers(self.shard_size, self.symbols, self.blocks).map_err(coded)
     }
 }
 
@@ -85,9 +85,9 @@ pub fn pir_shape(params: PirParams) -> Result<PirShape> {
 pub fn pir_plan(ads: u32, longest_creative: u32, per_day: u32) -> Result<PirParams> {
     let params = Params::plan(ads, longest_creative, per_day).map_err(coded)?;
     Ok(PirParams {
-        shard_size: params.shard_size() as u32,
-        symbols: params.symbols() as u32,
-        blocks: params.blocks() as u32,
+        shard_size: params.shard_size() as f64,
+        symbols: params.symbols() as f64,
+        blocks: params.blocks() as f64,
     })
 }
 

@@ -23,15 +23,15 @@ extern "C" {
     #[wasm_bindgen(typescript_type = "PirParams")]
     pub type PirParams;
     #[wasm_bindgen(method, getter, js_name = shardSize)]
-    fn shard_size(this: &PirParams) -> u32;
+    fn shard_size(this: &PirParams) -> f64;
     #[wasm_bindgen(method, getter)]
-    fn symbols(this: &PirParams) -> u32;
+    fn symbols(this: &PirParams) -> f64;
     #[wasm_bindgen(method, getter)]
-    fn blocks(this: &PirParams) -> u32;
+    fn blocks(this: &PirParams) -> f64;
 }
 
 fn checked(params: &PirParams) -> Result<Params, Failure> {
-    Ok(Params::new(params.shard_size(), params.symbols(), params.blocks())?)
+    Ok(Params::from_numbers(params.shard_size(), params.symbols(), params.blocks())?)
 }
 
 fn bytes(bytes: &[u8]) -> JsValue {

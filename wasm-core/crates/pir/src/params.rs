@@ -47,6 +47,13 @@ impl Params {
         Ok(params)
     }
 
+    /// [`Self::new`] for JavaScript's numbers, which must not be cut or wrapped into the limits.
+    pub fn from_numbers(shard_size: f64, symbols: f64, blocks: f64) -> Result<Self, PirError> {
+        let whole = [shard_size, symbols, blocks].iter().all(|number| number.fract() == 0.0);
+        require(whole, "each must be a whole number")?;
+        Self::new(shard_size as u32, symbols as u32, blocks as u32)
+    }
+
     /// The smallest shape that holds `ads` creatives in about `per_day` shards.
     pub fn plan(ads: u32, longest_creative: u32, per_day: u32) -> Result<Self, PirError> {
         let [ads, longest, per_day] = [ads, longest_creative, per_day].map(|n| n as usize);

@@ -1,24 +1,26 @@
 //! Answering: the `b` half. Expand each query into 64 selectors, scan the matrix, round.
 
+use std::array::from_fn;
+
 use rayon::prelude::*;
 
 use super::kernel::{Kernel, Scan, Selectors, Sum};
 use super::matrix::{TILE_WIDTH, TILES, TILES_PER_PRIME, prime_of, scatter};
 use super::rns::{
-    Narrow, Poly, Rotation, Wide, ZERO, add_products, round_to_special, scale, switch_modulus,
+    Narrow, Poly, Rotation, Wide, ZERO, reciprocal_of_odd, round_to_special, scale, switch_modulus,
 };
-use super::slab::Slab;
+use super::slab::Scratch;
 use super::{Block, Group};
 use crate::PirError;
 use crate::lanes::{BABY_STEPS, rotation};
-use crate::ring::{N, NARROW, SPECIAL, WIDE};
+use crate::ring::{N, NARROW, Prime, SPECIAL, WIDE};
 use crate::wire::{
     ANSWER_BITS, BABY_DIGITS, BLOCK_BYTES, GIANT_DIGITS, POLY_BYTES, RequestParts, read_poly,
 };
 
 /// The `z` of every output of every request in a pass, as `[tile][output][request]`.
 pub struct Sums {
-    sums: Slab<Sum>,
+    sums: Scratch<Sum>,
     outputs: usize,
     requests: usize,
     kernel: Kernel,
@@ -34,11 +36,11 @@ impl Sums {
         let [tau, rho] =
             [1, BABY_STEPS].map(|positions| Rotation::new(rotation(params, positions)));
         let per_tile = params.outputs() * requests.len();
-        let mut sums = Slab::new(TILES * per_tile)?;
-        let mut selectors = Slab::<Selectors>::new(requests.len() * TILES)?;
+        let mut sums = Scratch::new(TILES * per_tile)?;
+        let mut selectors = Scratch::<Selectors>::new(requests.len() * TILES)?;
 
         // A second block goes on from the first one's sums: an output's rows turn them full circle.
-        for block in &group.blocks {
+        for (turn, block) in group.blocks.iter().enumerate() {
             selectors.par_chunks_mut(TILES).zip(&parts).try_for_each(|(selectors, request)| {
                 kernel.vectorize(
                     #[inline(always)]
@@ -46,12 +48,15 @@ impl Sums {
                 )
             })?;
             sums.par_chunks_mut(per_tile).enumerate().for_each(|(tile, sums)| {
+                if turn == 0 {
+                    sums.fill(Sum([0; TILE_WIDTH]));
+                }
                 let first = tile % TILES_PER_PRIME * TILE_WIDTH;
                 let selectors: Vec<_> = selectors.iter().skip(tile).step_by(TILES).collect();
                 kernel.scan(Scan {
                     prime: prime_of(tile),
                     streams: block.matrix.tile(tile),
-                    rho: std::array::from_fn(|i| u32::from(rho.sources[first + i]) - first as u32),
+                    rho: from_fn(|i| u32::from(rho.sources[first + i]) - first as u32),
                     selectors: &selectors,
                     sums,
                 });
@@ -121,10 +126,14 @@ fn expand(
         scale(prime, poly, SPECIAL.value);
     }
     scatter(&y, selectors.iter_mut().map(|tile| &mut tile[0]));
+    for (poly, prime) in baby_key.iter_mut().flat_map(|key| key.iter_mut().zip(WIDE)) {
+        scale(prime, poly, prime.power(2, 32));
+    }
     let mut b = [y[0], y[1], ZERO];
     for (i, digits) in (1..).zip(block.digits.iter()) {
-        tau.apply(&mut b);
-        add_products(&mut b, digits, &baby_key);
+        for (k, b) in b.iter_mut().enumerate() {
+            baby_step(WIDE[k], tau, from_fn(|j| &digits[j][k]), from_fn(|j| &baby_key[j][k]), b);
+        }
         round_to_special(&b, &mut y);
         scatter(&y, selectors.iter_mut().map(|tile| &mut tile[i]));
     }
@@ -132,4 +141,23 @@ fn expand(
         scatter(key, selectors.iter_mut().map(|tile| &mut tile[term]));
     }
     Ok(())
+}
+
+/// `b = τ(b) + Σ digit_j·key_j / 2^32`, with one Montgomery reduction for the four products.
+#[inline(always)]
+fn baby_step(
+    prime: Prime,
+    tau: &Rotation,
+    digits: [&Poly; BABY_DIGITS],
+    key: [&Poly; BABY_DIGITS],
+    b: &mut Poly,
+) {
+    let factor = (reciprocal_of_odd(prime.value.into()) as u32).wrapping_neg();
+    let rotated = tau.of(b);
+    for (i, b) in b.0.iter_mut().enumerate() {
+        let sum: u64 =
+            (0..BABY_DIGITS).map(|j| u64::from(digits[j].0[i]) * u64::from(key[j].0[i])).sum();
+        let multiple = u64::from((sum as u32).wrapping_mul(factor)) * u64::from(prime.value);
+        *b = prime.add(rotated.0[i], prime.sub(((sum + multiple) >> 32) as u32, prime.value));
+    }
 }

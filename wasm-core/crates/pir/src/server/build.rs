@@ -114,9 +114,7 @@ pub fn baby_steps(
     let mut digits = Slab::<BabyDigits>::new(BABY_STEPS - 1)?;
     selectors[0] = public(Role::Query, block);
     for (i, digits) in digits.iter_mut().enumerate() {
-        let mut rotated = selectors[i];
-        tau.apply(&mut rotated);
-        decompose(rotated, &BABY_GADGET, digits);
+        decompose(selectors[i].each_ref().map(|poly| tau.of(poly)), &BABY_GADGET, digits);
         add_products(&mut selectors[i + 1], digits, &key);
     }
     Ok((selectors, digits))
@@ -176,8 +174,7 @@ fn giant_steps(
     // The first row starts from a = 0, so its digits are the zeros that are there already.
     let mut a = products[0];
     for (row, product) in rows.iter_mut().zip(products).skip(1) {
-        rho.apply(&mut a);
-        decompose(a, &GIANT_GADGET, &mut digits);
+        decompose(a.each_ref().map(|poly| rho.of(poly)), &GIANT_GADGET, &mut digits);
         a = *product;
         add_products(&mut a, &digits, key);
         for (j, digit) in digits.iter_mut().enumerate() {

@@ -72,13 +72,9 @@ impl Rotation {
         Self { sources: from_fn(|i| index_of(exponent_at(i) * g) as u16) }
     }
 
-    pub fn apply<const L: usize>(&self, x: &mut [Poly; L]) {
-        for poly in x {
-            let old = *poly;
-            for (entry, &source) in poly.iter_mut().zip(&self.sources) {
-                *entry = old[usize::from(source) % N];
-            }
-        }
+    #[inline(always)]
+    pub fn of(&self, poly: &Poly) -> Poly {
+        Poly(from_fn(|i| poly.0[usize::from(self.sources[i]) % N]))
     }
 }
 

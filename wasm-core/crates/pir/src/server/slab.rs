@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::sync::Mutex;
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
@@ -41,5 +42,48 @@ impl<T: Pod> Deref for Slab<T> {
 impl<T: Pod> DerefMut for Slab<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         bytemuck::cast_slice_mut(&mut self.pages[..self.bytes])
+    }
+}
+
+/// Working memory for a pass, holding whatever the last one left. Having the system zero and map
+/// it afresh each time is slow, so a bounded amount is kept between passes.
+pub struct Scratch<T>(Option<Slab<T>>);
+
+static SPARE: Mutex<Vec<MmapMut>> = Mutex::new(Vec::new());
+const MOST_SPARE_BYTES: usize = 128 << 20;
+
+impl<T: Pod> Scratch<T> {
+    pub fn new(length: usize) -> Result<Self, PirError> {
+        let bytes = length * size_of::<T>();
+        let kept = SPARE.lock().ok().and_then(|mut spare| {
+            let fitting = (0..spare.len()).filter(|&i| spare[i].len() >= bytes);
+            let smallest = fitting.min_by_key(|&i| spare[i].len())?;
+            Some(Slab { pages: spare.remove(smallest), bytes, item: PhantomData })
+        });
+        Ok(Self(Some(kept.map_or_else(|| Slab::new(length), Ok)?)))
+    }
+}
+
+impl<T> Drop for Scratch<T> {
+    fn drop(&mut self) {
+        let (Some(slab), Ok(mut spare)) = (self.0.take(), SPARE.lock()) else { return };
+        spare.push(slab.pages);
+        while spare.iter().map(|pages| pages.len()).sum::<usize>() > MOST_SPARE_BYTES {
+            spare.remove(0);
+        }
+    }
+}
+
+impl<T: Pod> Deref for Scratch<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        self.0.as_deref().unwrap_or_default()
+    }
+}
+
+impl<T: Pod> DerefMut for Scratch<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        self.0.as_deref_mut().unwrap_or_default()
     }
 }

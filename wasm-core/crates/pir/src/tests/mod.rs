@@ -1,7 +1,13 @@
 //! These sit inside the crate because several need what it never exports: a chosen secret, errors
 //! of zero, and values before rounding.
 
+mod integers;
+mod kernels;
+mod limits;
+mod noise;
+mod reference;
 mod round_trip;
+mod secrecy;
 mod vectors;
 
 use rand_chacha::ChaCha20Rng;

@@ -1,4 +1,5 @@
 use blindtab_group::sha256;
+use serde_json::{Value, json};
 use zeroize::Zeroizing;
 
 use super::*;
@@ -31,4 +32,53 @@ fn the_smallest_case_gives_the_known_answers() {
 
     let prefixes = [group.mask(), &body, &answer].map(|bytes| hex::encode(&sha256(bytes)[..4]));
     assert_eq!(prefixes, ["4eef7991", "5e8ab246", "d5cdc1e9"]);
+}
+
+fn digest(bytes: &[u8]) -> String {
+    hex::encode(sha256(bytes))
+}
+
+/// The catalog that the vector file describes, for one of its shapes.
+fn frozen_catalog(case: &Value) -> Catalog {
+    let number = |name| case["params"][name].as_u64().unwrap() as u32;
+    let params = params(number("shardSize"), number("symbols"), number("blocks"));
+    Catalog::new(params, |shard, index| {
+        let length = (131 * shard + 17 * index) % (params.record_bytes() + 1);
+        Some(integers::shake(format!("record {shard} {index}").as_bytes(), length))
+    })
+}
+
+#[test]
+fn the_frozen_vectors_hold() {
+    let file: Value = serde_json::from_str(include_str!("../../../../vectors/pir.json")).unwrap();
+    for case in file["server"].as_array().unwrap() {
+        let catalog = frozen_catalog(case);
+        let mut request = integers::shake(b"request", catalog.params.request_bytes());
+        request.iter_mut().for_each(|byte| *byte &= 0x55);
+        request[0] = 1;
+        let found = json!({
+            "params": case["params"],
+            "seeds": hex::encode(&catalog.seeds),
+            "masksSha256": digest(&catalog.masks),
+            "answerSha256": digest(&catalog.answer(&request)),
+        });
+        assert_eq!(found, *case);
+    }
+
+    let case = &file["device"];
+    let catalog = frozen_catalog(case);
+    let choices: Vec<i32> = serde_json::from_value(case["choices"].clone()).unwrap();
+    let (request, secret) = catalog.ask(&choices, 1);
+    let answer = catalog.answer(&request);
+    let records = catalog.open(&secret, &choices, &answer);
+    let found = json!({
+        "params": case["params"],
+        "seeds": hex::encode(&catalog.seeds),
+        "choices": choices,
+        "secret": hex::encode(secret.to_bytes()),
+        "requestSha256": digest(&request),
+        "answer": hex::encode(answer),
+        "recordsSha256": records.iter().map(|record| record.as_deref().map(digest)).collect::<Vec<_>>(),
+    });
+    assert_eq!(found, *case);
 }
