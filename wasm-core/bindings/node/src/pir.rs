@@ -1,6 +1,6 @@
 //! Private retrieval of creatives: the device's half and the server's.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use blindtab_pir::{Group, Params, PirError, Record, Secret};
 use napi::bindgen_prelude::{AsyncTask, Int32Array, Uint8Array};
@@ -162,7 +162,8 @@ pub fn pir_mask(
 /// One group of a catalog, ready to answer.
 #[napi]
 pub struct PirGroup {
-    group: Option<Arc<Group>>,
+    // napi keeps `self` borrowed until an answer settles, so `release` cannot take `&mut self`.
+    group: Mutex<Option<Arc<Group>>>,
 }
 
 #[napi]
@@ -178,20 +179,20 @@ impl PirGroup {
         in_background(move || {
             let (params, seed) = (params.checked()?, &*seed);
             let group = building(&records, |records| Group::build(&params, group, seed, records))?;
-            Ok(Self { group: Some(Arc::new(group)) })
+            Ok(Self { group: Mutex::new(Some(Arc::new(group))) })
         })
     }
 
     /// The public file that devices need to decode this group's answers.
     #[napi]
     pub fn mask(&self) -> Result<Uint8Array> {
-        Ok(self.group.as_ref().ok_or_else(released)?.mask().to_vec().into())
+        Ok(self.held().as_ref().ok_or_else(released)?.mask().to_vec().into())
     }
 
     /// This group's part of each answer. One malformed request rejects the whole call.
     #[napi(ts_return_type = "Promise<Uint8Array[]>")]
     pub fn answer(&self, requests: Vec<Uint8Array>) -> AsyncTask<Background<Vec<Uint8Array>>> {
-        let group = self.group.clone();
+        let group = self.held().clone();
         in_background(move || {
             let requests: Vec<&[u8]> = requests.iter().map(|request| &**request).collect();
             let parts = group.ok_or_else(released)?.answer(&requests).map_err(coded)?;
@@ -201,8 +202,14 @@ impl PirGroup {
 
     /// Frees the group's memory as soon as the answers under way are done.
     #[napi]
-    pub fn release(&mut self) {
-        self.group = None;
+    pub fn release(&self) {
+        self.held().take();
+    }
+}
+
+impl PirGroup {
+    fn held(&self) -> MutexGuard<'_, Option<Arc<Group>>> {
+        self.group.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
