@@ -41,6 +41,12 @@ export async function run(): Promise<Record<string, unknown>> {
   return {
     days_14: delivered(alone(14), 14, 0, 2),
     days_14_noised: delivered(alone(14), 14, NOISE, 2),
+    days_14_noised_from_10000_views: delivered(
+      alone(14).filter(([flight]) => (flight?.budget ?? 0) >= 10_000),
+      14,
+      NOISE,
+      2,
+    ),
     competing_20: delivered(rivals, 14, 0, 3),
     competing_20_noised: delivered(rivals, 14, NOISE, 3),
     views_1000: delivered(tiny, 14, 0, 3),

@@ -130,7 +130,7 @@ export const OPERATIONS = {
   getAd: { route: 'GET /ads/{id}', summary: 'Show an ad', input: ById, output: AdView },
   editAd: {
     route: 'PATCH /ads/{id}',
-    summary: 'Change an ad; new text, image or keywords need a new review',
+    summary: 'Change an ad; new text, image or keywords, or a lower price, need a new review',
     input: AdEdit.extend({ id: Id }),
     output: Outcome,
     maxBytes: AD_BODY_BYTES,

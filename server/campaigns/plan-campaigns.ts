@@ -24,7 +24,7 @@ export function planCampaigns(
   planning: Planning,
   findings: Findings,
 ): CampaignPlan[] {
-  const { book, owner, networkName } = planning;
+  const { book, owner } = planning;
   const advertisers = new Map(
     [...book.advertisers.values()].map((one) => [nameKey(one.name), one]),
   );
@@ -33,19 +33,15 @@ export function planCampaigns(
   );
   const plans = new Map<string, CampaignPlan>();
 
-  const owners = groupBy(book.campaigns.values(), ({ name }) => nameKey(name));
+  const accountOf = accountFinder(planning);
 
   for (const edit of edits) {
-    const { campaign: name, advertiser: business } = edit.values;
+    const name = edit.values.campaign;
     if (!name) {
       findings.error(placeOf(edit, 'campaign'), 'is missing; name the campaign of this ad');
       continue;
     }
-    // A row that names no advertiser belongs to the only campaign of that name, if there is one.
-    const [namesake, another] = owners.get(nameKey(name)) ?? [];
-    const known =
-      namesake && !another ? book.advertisers.get(namesake.advertiser)?.name : undefined;
-    const account = edit.account ?? business ?? known ?? networkName;
+    const account = owner?.name ?? accountOf(edit, name);
     const advertiser = owner ??
       advertisers.get(nameKey(account)) ?? { id: newId(), name: account, revision: 0 };
     if (!owner) advertisers.set(nameKey(account), advertiser);
@@ -71,6 +67,31 @@ export function planCampaigns(
   }
   for (const plan of plans.values()) settle(plan, planning, findings);
   return [...plans.values()];
+}
+
+/** Names the advertiser of a row, in a file that the operator brings for nobody in particular. */
+function accountFinder({
+  book,
+  owner,
+  networkName,
+}: Planning): (edit: Edit, campaign: string) => string {
+  const nameOf = (id = ''): string | undefined => book.advertisers.get(id)?.name;
+  const adKey = (key: string, campaign = '', business = ''): string =>
+    JSON.stringify([key, nameKey(campaign), business]);
+  // An ad can show another business name than its account's, and an export of it must find it again.
+  const holders = groupBy(owner ? [] : book.ads, ({ key, campaign, content }) =>
+    adKey(key, book.campaigns.get(campaign)?.name, content.text.advertiser),
+  );
+  const namesakes = groupBy(book.campaigns.values(), ({ name }) => nameKey(name));
+  const only = (rows: { advertiser: string }[] = []): string | undefined =>
+    rows.length === 1 ? nameOf(rows[0]?.advertiser) : undefined;
+
+  return ({ account, values: { ad_id, advertiser: business } }, campaign) =>
+    only(holders.get(adKey(ad_id ?? '', campaign, business ?? ''))) ??
+    account ??
+    business ??
+    only(namesakes.get(nameKey(campaign))) ??
+    networkName;
 }
 
 function settle(plan: CampaignPlan, { book, byOperator }: Planning, findings: Findings): void {

@@ -19,7 +19,7 @@ import { BadCell, type Findings, placeOf, quote } from './file/draft.ts';
 import type { Edit } from './file/values.ts';
 import { blankContent, mergeContent } from './merge.ts';
 import { type CampaignPlan, planCampaigns } from './plan-campaigns.ts';
-import { stampOf } from './serving.ts';
+import { keepsReview } from './serving.ts';
 
 export interface Planning extends CreativeSources {
   book: Book;
@@ -181,8 +181,7 @@ async function finishAd(
   const { key, content, campaign, before } = ad;
   try {
     const { image, hash, length } = await maker.make(content.text, edit.values.image, before);
-    const reviewed =
-      before && stampOf(before) === stampOf({ creative: hash, content }) ? before : null;
+    const reviewed = before && keepsReview(before, { creative: hash, content }) ? before : null;
     return {
       id: before?.id ?? newId(),
       advertiser: campaign.advertiser.id,
@@ -226,6 +225,6 @@ function changeOf(
     campaign: campaign.after.name,
     headline: text.headline,
     fields,
-    needsReview: !before || stampOf(before) !== stampOf(after),
+    needsReview: !before || !keepsReview(before, after),
   };
 }

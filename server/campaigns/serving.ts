@@ -8,10 +8,22 @@ import type { Campaign } from '../store/campaigns.ts';
 
 export type Hold = 'ended' | 'rejected' | 'in_review' | 'paused' | 'budget_spent' | 'not_started';
 
-/** Names what a review covers: the creative, and the keywords, which could reach for a sensitive search. */
-export function stampOf({ creative, content }: Pick<Ad, 'creative' | 'content'>): string {
-  const { keywords } = content.targeting;
-  return (keywords ? toHex(sha256(encodeJson([creative, keywords]))) : creative).slice(0, 32);
+type Reviewed = Pick<Ad, 'creative' | 'content'>;
+
+/** Names what a review covers: the creative, the price, and keywords, which can be sensitive. */
+export function stampOf({ creative, content: { price, targeting } }: Reviewed): string {
+  const covered = [creative, price?.basis, price?.micros, targeting.keywords];
+  return toHex(sha256(encodeJson(covered)).subarray(0, 16));
+}
+
+/** Whether the verdict on an ad stands after an edit. The operator never minds a higher price. */
+export function keepsReview(before: Reviewed, { creative, content }: Reviewed): boolean {
+  const [old, price] = [before.content.price, content.price];
+  const isRise = old && price?.basis === old.basis && price.micros > old.micros;
+  return (
+    stampOf(before) ===
+    stampOf({ creative, content: isRise ? { ...content, price: old } : content })
+  );
 }
 
 /** Whether people, as against dates and budgets, let it show. */

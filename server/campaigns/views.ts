@@ -79,7 +79,7 @@ export async function viewerOf({ store, now }: Context, book: Book): Promise<Vie
       in_review: "Waiting for the operator's approval.",
       paused: campaign.status === 'paused' ? 'The campaign is paused.' : 'The ad is paused.',
       rejected: `The operator rejected it${ad.review_note ? `: ${ad.review_note}` : '.'}`,
-      ended: lastDay < today ? `Its last day was ${dateOf(lastDay)}.` : 'It was ended.',
+      ended: lastDay < today ? `Its last day was ${dateOf(lastDay)}.` : 'It can be resumed.',
     };
     return { state, explanation: explanations[state] ?? '' };
   }

@@ -134,6 +134,7 @@ describe('a bill', () => {
     const first = today();
     await nextDay();
     await shop.call('editAd', { id: a, cells: { cpm: '10' } });
+    expect((await shop.call('getAd', { id: a })).review).toBe('approved');
     await nextDay();
     const steps = [];
     for (const [from, to] of [

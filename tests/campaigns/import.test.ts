@@ -123,6 +123,7 @@ describe('the inventory', () => {
   it.each([
     ['paused', 'status\nC,a,paused', 7],
     ['edited', 'headline\nC,a,New text', 7],
+    ['made cheaper', 'cpm\nC,a,0.01', 7],
     ['given keywords', 'keywords\nC,a,shoes', 7],
     ['paused while it counts conversions', 'status,conversion_url\nC,a,paused,/thanks', 30],
   ])('stops an ad that is %s, and keeps its slot', async (_how, edit, days) => {

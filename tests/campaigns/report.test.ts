@@ -80,12 +80,13 @@ it('folds small rows for an advertiser, but not campaign totals, and not for the
 });
 
 it('keeps text as text in exports, and an exported file imports as no change', async () => {
-  const { shop, open, a } = await threeAds();
+  const { shop, operator, open, a } = await threeAds();
   await open({ [a]: 50 });
   await shop.call('editAd', {
     id: a,
     cells: {
       cpm: '1.2340',
+      advertiser: 'Another brand',
       description: '@home; "now"',
       schedule: 'Mon 08:00-09:30',
       topics: 'travel; food',
@@ -94,7 +95,9 @@ it('keeps text as text in exports, and an exported file imports as no change', a
   expect(await shop.call('exportReport', { by: 'ad' })).toMatch(/^\ufeffad,.*\r\n'=1\+1,/);
   const file = await shop.call('exportAds');
   expect(file).toContain(`'=1+1,"'@home; ""now"""`);
-  expect(await shop.upload(file)).toMatchObject({ unchanged: 3, changes: [] });
+  for (const client of [shop, operator]) {
+    expect(await client.upload(file)).toMatchObject({ unchanged: 3, changes: [] });
+  }
 });
 
 it('says why an ad is not serving', async () => {

@@ -58,7 +58,7 @@ export function EditAd({ id }: { id: string }): VNode {
     <>
       <Heading
         title="Edit ad"
-        lead={`${ad.campaign.name} · New text, image or keywords stop the ad until it is approved again.`}
+        lead={`${ad.campaign.name} · New text, image or keywords, or a lower price, need approval again.`}
       />
       <AdForm
         stored={ad.cells}
