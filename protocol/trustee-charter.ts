@@ -40,6 +40,12 @@ export function sameFingerprint(one: string, other: string): boolean {
 
 export const PLAN: DocumentKind<EpochPlan> = { name: 'epoch plan', schema: EpochPlan };
 
+/**
+ * The same text, signed again when the plan goes out for signing. A trustee can forge a manifest for
+ * any plan, so only this shows a restored server that it had not discarded the plan.
+ */
+export const FINAL_PLAN: DocumentKind<EpochPlan> = { name: 'final epoch plan', schema: EpochPlan };
+
 /** What a key share's proof is bound to. A manifest gives the id of its plan. */
 export function planId(core: Hashing, plan: EpochPlan): string {
   return documentId(core, JSON.stringify(EpochPlan.parse(plan)));

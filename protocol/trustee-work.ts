@@ -29,8 +29,14 @@ export type Ticket = z.infer<typeof Ticket>;
 /** A task's `subject` is the id of a plan, a manifest or a request, or the serial to audit. */
 export const Task = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('key_share'), subject: Hash, plan: Signed }),
-  /** `shares` are files, in the order of the plan's trustees. */
-  z.object({ kind: z.literal('manifest'), subject: Hash, shares: z.array(Hash).max(5) }),
+  z.object({
+    kind: z.literal('manifest'),
+    subject: Hash,
+    /** Files, in the order of the plan's trustees. */
+    shares: z.array(Hash).max(5),
+    /** The operator's signature on the plan's text as a `FINAL_PLAN`. */
+    final: Signature,
+  }),
   z.object({
     kind: z.literal('noise'),
     subject: Hash,
@@ -79,7 +85,7 @@ export const Answer = z.discriminatedUnion('kind', [
     task: z.enum(['key_share', 'manifest', 'noise', 'audit', 'batch']),
     code: z.string().regex(/^[a-z_]{1,40}$/),
     detail: z.string().max(500),
-    /** The plan that a refused one overlaps. A restored server may have lost it. */
+    /** The `FINAL_PLAN` that a refused plan overlaps. A restored server may have lost it. */
     signedPlan: Signed.optional(),
   }),
 ]);

@@ -5,18 +5,24 @@ import { asRefusal, Refusal } from '../protocol/errors.ts';
 import { type EpochPlan, MANIFEST, MAX_EPOCH_DAYS } from '../protocol/manifest.ts';
 import { documentId, openDocument, peekDocument, signBody } from '../protocol/signed.ts';
 import { dateOf, dayOf } from '../protocol/time.ts';
-import { fingerprint, KEY_DAYS, manifestBody, PLAN, planId } from '../protocol/trustee-charter.ts';
+import {
+  FINAL_PLAN,
+  fingerprint,
+  KEY_DAYS,
+  manifestBody,
+  PLAN,
+  planId,
+} from '../protocol/trustee-charter.ts';
 import type { Files } from '../protocol/trustee-parcel.ts';
 import type { Answer, TaskOf } from '../protocol/trustee-work.ts';
 import { describePolicy, membershipOf } from './folder.ts';
 import { record } from './log.ts';
+import { checkRoom } from './room.ts';
 import { erasedThrough, type Session, saveSecrets, signingKey } from './session.ts';
 import type { EpochSummary } from './store.ts';
 
 /** The longest lead that an operator can set, and a day for clocks that disagree. */
 const MAX_LEAD_DAYS = MAX_EPOCH_DAYS + 1;
-/** Above what epochs of one day need. It bounds the disk that an operator can fill with plans. */
-const MAX_EPOCHS = 128;
 
 /** The refusal of a plan whose days this trustee has signed for already. */
 export class Overlap extends Refusal {
@@ -37,6 +43,8 @@ function planOf({ signedPlan }: EpochSummary): EpochPlan {
 }
 
 function checkPlan({ store, now }: Session, plan: EpochPlan, id: string): void {
+  // A restored server may ask again for a signed epoch, which keeps its terms under a new policy.
+  if (store.epochs().some((epoch) => epoch.plan === id && epoch.manifest !== null)) return;
   const { charter, policy } = membershipOf(store);
   if (fingerprint(core, plan) !== fingerprint(core, charter)) {
     throw new Refusal('against_policy', 'the plan names other parties than this trustee joined');
@@ -75,15 +83,13 @@ export async function shareKeys(
 
   let share = store.epoch('plan', id)?.share;
   if (!share) {
-    if (store.epochs().length >= MAX_EPOCHS) {
-      throw new Refusal('against_policy', `it already holds keys for ${MAX_EPOCHS} plans`);
-    }
+    const signedPlan = JSON.stringify(task.plan);
+    checkRoom(store.epochs(), signedPlan);
     const seed = core.newSeed();
     share = await core.makeKeyShare(plan.rules, fromHex(id), fromHex(self.key), seed);
     secrets.epochSeeds[id] = toHex(seed);
     await saveSecrets(session);
     const { firstDay, lastDay } = plan;
-    const signedPlan = JSON.stringify(task.plan);
     store.addEpoch({ plan: id, signedPlan, firstDay, lastDay, share, manifest: null, keys: null });
   }
   return { kind: 'key_share', subject: id, share: outgoing.add(share) };
@@ -91,7 +97,7 @@ export async function shareKeys(
 
 export async function signManifest(
   session: Session,
-  { subject, shares }: TaskOf<'manifest'>,
+  { subject, shares, final }: TaskOf<'manifest'>,
   incoming: Files,
 ): Promise<Answer> {
   const { store, self } = session;
@@ -99,6 +105,9 @@ export async function signManifest(
   if (!epoch) throw new Refusal('unknown_epoch', 'it holds no keys for this plan');
   const plan = planOf(epoch);
   checkPlan(session, plan, subject);
+  const signatures = [{ key: plan.operatorKey, signature: final }];
+  const finalPlan = { body: JSON.parse(epoch.signedPlan).body, signatures };
+  openDocument(core, FINAL_PLAN, finalPlan, [{ name: 'the operator', key: plan.operatorKey }]);
   if (shares.length !== plan.trustees.length) {
     throw new Refusal('bad_manifest', 'the manifest needs one key share from each trustee');
   }
@@ -121,7 +130,7 @@ export async function signManifest(
 
   if (epoch.manifest === null) {
     store.atomically(() => {
-      store.markSigned(subject, id, keys);
+      store.markSigned(subject, JSON.stringify(finalPlan), id, keys);
       record(session, { event: 'signed', subject: id, detail: `the epoch ${period(plan)}` });
     });
   } else if (epoch.manifest !== id) {

@@ -39,9 +39,11 @@ export interface Unsealed<T> {
 
 const MAX_ENVELOPE_BYTES = 500 * 2 ** 20;
 
+/** Leaves the old file in place rather than write one that is too large to read back. */
 export async function writeEnvelope(
   path: string,
   { trustee, contents, passphrase }: Unsealed<unknown>,
+  maxBytes = MAX_ENVELOPE_BYTES,
 ): Promise<void> {
   const envelope: z.infer<typeof Envelope> = { version: 1, trustee };
   if (passphrase === null) {
@@ -50,7 +52,12 @@ export async function writeEnvelope(
     const sealed = await core.encryptSecret(passphrase, encodeJson(contents));
     envelope.sealed = Buffer.from(sealed).toString('base64');
   }
-  await writeOutputFile(path, encodeJson(envelope));
+  const bytes = encodeJson(envelope);
+  if (bytes.length > maxBytes) {
+    const detail = `${path} would have ${bytes.length} bytes, and only ${maxBytes} can be read back`;
+    throw new Refusal('too_large', `${detail}; it is unchanged`);
+  }
+  await writeOutputFile(path, bytes);
 }
 
 async function loadEnvelope(path: string): Promise<z.infer<typeof Envelope>> {

@@ -28,6 +28,7 @@ const SCHEMA = `
 /** An epoch for which the trustee has made keys. It has a manifest once the trustee has signed. */
 export interface EpochRow {
   plan: string;
+  /** As the operator proposed it, and once there is a manifest, as a `FINAL_PLAN`. */
   signedPlan: string;
   firstDay: number;
   lastDay: number;
@@ -142,8 +143,14 @@ export class Store {
     );
   }
 
-  markSigned(plan: string, manifest: string, keys: Uint8Array): void {
-    this.#run('update epochs set manifest = ?, keys = ? where plan = ?', manifest, keys, plan);
+  markSigned(plan: string, signedPlan: string, manifest: string, keys: Uint8Array): void {
+    this.#run(
+      'update epochs set signedPlan = ?, manifest = ?, keys = ? where plan = ?',
+      signedPlan,
+      manifest,
+      keys,
+      plan,
+    );
   }
 
   /** Its noise, openings and spent set go with it. */

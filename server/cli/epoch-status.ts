@@ -61,6 +61,9 @@ function trusteeLines({ name, seen, cutoff, audits, problems }: TrusteeStatus): 
   return [
     `Trustee ${name}, ${seen === null ? 'never heard from' : `last heard ${minute(seen)} UTC`}`,
     ...(audited > 0 ? [`  noise audits failed: ${audits.failed} of ${audited}`] : []),
+    ...(audits.excused > 0
+      ? [`  noise audits unanswered, on its word that it was restored: ${audits.excused}`]
+      : []),
     ...(cutoff === null ? [] : [`  restored; refuses ballots dated up to ${dateOf(cutoff)}`]),
     ...problems.map(({ time, code, detail }) => `  ${minute(time)}  ${detail} [${code}]`),
   ];

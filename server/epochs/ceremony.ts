@@ -3,8 +3,8 @@ import * as core from '#core/node.js';
 import { fromHex } from '../../protocol/bytes.ts';
 import { MANIFEST } from '../../protocol/manifest.ts';
 import { encodeJson } from '../../protocol/parse.ts';
-import { documentId } from '../../protocol/signed.ts';
-import { manifestBody } from '../../protocol/trustee-charter.ts';
+import { documentId, signBody } from '../../protocol/signed.ts';
+import { FINAL_PLAN, manifestBody } from '../../protocol/trustee-charter.ts';
 import type { AnswerOf } from '../../protocol/trustee-work.ts';
 import type { Context } from '../context.ts';
 import { getFile, putFile } from '../store/files.ts';
@@ -24,7 +24,7 @@ function shareFiles({ shares }: PendingEpoch): string[] {
   return shares.flatMap((share) => share?.file ?? []);
 }
 
-export function ceremonyErrands(epoch: PendingEpoch): Errand[] {
+export function ceremonyErrands({ keys }: Context, epoch: PendingEpoch): Errand[] {
   const { id: subject, plan, signed, manifest, shares } = epoch;
   const days = describeDays(plan.firstDay, plan.lastDay);
   return plan.trustees.flatMap((trustee, index): Errand[] => {
@@ -34,7 +34,8 @@ export function ceremonyErrands(epoch: PendingEpoch): Errand[] {
     }
     if (manifest === null || shares[index].signature !== null) return [];
     const [files, what] = [shareFiles(epoch), `a signature on the manifest for ${days}`];
-    return [{ trustee, task: { kind: 'manifest', subject, shares: files }, files, what }];
+    const final = signBody(core, FINAL_PLAN, signed.body, keys.signing).signature;
+    return [{ trustee, task: { kind: 'manifest', subject, shares: files, final }, files, what }];
   });
 }
 

@@ -3,9 +3,11 @@ import * as core from '#core/node.js';
 import { asRefusal, type ErrorCode, Refusal } from '../../protocol/errors.ts';
 import type { Trustee } from '../../protocol/manifest.ts';
 import { type DocumentKind, openDocument } from '../../protocol/signed.ts';
-import { dateOf } from '../../protocol/time.ts';
+import { dateOf, HOUR_MS } from '../../protocol/time.ts';
 import type { Files } from '../../protocol/trustee-parcel.ts';
 import type { Task } from '../../protocol/trustee-work.ts';
+import type { Context } from '../context.ts';
+import { putSetback, type Setback } from '../store/trustees.ts';
 
 /** A task that one trustee has yet to do. */
 export interface Errand {
@@ -21,7 +23,20 @@ export interface Errand {
 export interface Sender {
   trustee: Trustee;
   files: Files;
-  cutoff: number | null;
+}
+
+export type Problem = Pick<Setback, 'code' | 'detail'>;
+
+/** Puts a problem in the log and in `epoch status`. */
+export async function noteSetback(
+  { store, log, now }: Context,
+  trustee: Trustee,
+  { kind, subject }: Pick<Setback, 'kind' | 'subject'>,
+  problem: Problem,
+): Promise<void> {
+  log.warn({ trustee: trustee.name, task: kind, code: problem.code }, problem.detail);
+  const times = { time: now(), retry_at: now() + HOUR_MS };
+  await putSetback(store, { trustee: trustee.key, kind, subject, ...problem, ...times });
 }
 
 export function describeDays(firstDay: number, lastDay: number): string {

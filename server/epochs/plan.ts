@@ -4,9 +4,9 @@ import { toHex } from '../../protocol/bytes.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import { EpochPlan, LARGEST_BATCH, SIGMAS } from '../../protocol/manifest.ts';
 import { parse } from '../../protocol/parse.ts';
-import { openDocument, type Signed, signDocument } from '../../protocol/signed.ts';
+import { openDocument, type Signed, signBody, signDocument } from '../../protocol/signed.ts';
 import { dayOf } from '../../protocol/time.ts';
-import { Charter, PLAN, planId } from '../../protocol/trustee-charter.ts';
+import { Charter, FINAL_PLAN, PLAN, planId } from '../../protocol/trustee-charter.ts';
 import { slotsNeeded } from '../catalog/editions.ts';
 import type { Context } from '../context.ts';
 import { epochsFrom } from '../store/manifests.ts';
@@ -59,13 +59,14 @@ export async function planEpochs(context: Context): Promise<void> {
   // Plans are read first: one that another replica publishes meanwhile is then seen twice, not never.
   const pending = await pendingEpochs(store);
   const covered: Period[] = (await epochsFrom(store, today)).map(({ manifest }) => manifest);
-  for (const epoch of pending) {
-    const { id, plan, manifest } = epoch;
+  // Adopted plans claim their days first, in case another replica has planned over one.
+  for (const epoch of pending.toSorted((a, b) => Number(b.adopted) - Number(a.adopted))) {
+    const { id, plan, manifest, adopted } = epoch;
     // Trustees sign one manifest for any day, so a plan that is out for signing has to stay.
     const outdated =
       manifest === null &&
       (covered.some((period) => overlap(period, plan)) ||
-        id !== planId(core, planFromSettings(context, plan, plan.rules.ads)));
+        (!adopted && id !== planId(core, planFromSettings(context, plan, plan.rules.ads))));
     if (plan.lastDay < today || outdated) await deletePlan(store, epoch);
     else covered.push(plan);
   }
@@ -89,15 +90,19 @@ export async function planEpochs(context: Context): Promise<void> {
   }
 }
 
-/** Takes back a plan of the operator's own that trustees signed for, and a restore made it forget. */
+/** Takes back a plan that the operator put out for signing, and a restore made it forget. */
 export async function adoptPlan(context: Context, signed: Signed): Promise<void> {
-  const { store, now } = context;
+  const { store, keys, now } = context;
   const operator = { name: 'the operator', key: operatorKey(context) };
-  const plan = openDocument(core, PLAN, signed, [operator]);
+  const plan = openDocument(core, FINAL_PLAN, signed, [operator]);
+  const id = planId(core, plan);
   const inTheWay = (await pendingEpochs(store)).filter((epoch) => overlap(epoch.plan, plan));
   const [published] = await epochsFrom(store, plan.firstDay);
   if (plan.lastDay < dayOf(now()) || (published && overlap(published.manifest, plan))) return;
-  if (inTheWay.some(({ manifest }) => manifest !== null)) return;
+  if (inTheWay.some((epoch) => epoch.manifest !== null || (epoch.adopted && epoch.id === id)))
+    return;
+  const { body } = signed;
+  const proposal = { body, signatures: [signBody(core, PLAN, body, keys.signing)] };
   for (const epoch of inTheWay) await deletePlan(store, epoch);
-  await insertPlan(store, planId(core, plan), plan.firstDay, signed);
+  await insertPlan(store, id, plan.firstDay, proposal, { adopted: true });
 }

@@ -10,6 +10,8 @@ export interface NoiseRow {
   /** In `stock`, drawn for an `audit`, `taken` by a closed batch, or `used` in a final one. */
   state: 'stock' | 'audit' | 'taken' | 'used';
   batch: string | null;
+  /** 1 once its audit has gone out in a parcel of work. */
+  asked: number;
   signed: string;
   sum: Uint8Array;
 }
@@ -23,7 +25,7 @@ export interface NoiseTables {
 export function heldNoise(store: Store): Promise<HeldNoise[]> {
   return store
     .selectFrom('noise')
-    .select(['trustee', 'serial', 'manifest', 'day', 'state', 'batch', 'signed'])
+    .select(['trustee', 'serial', 'manifest', 'day', 'state', 'batch', 'asked', 'signed'])
     .where('state', 'in', ['stock', 'audit', 'taken'])
     .orderBy('serial')
     .execute();
@@ -65,6 +67,24 @@ export async function takeNoise(store: Store, noise: HeldNoise, batch: string): 
     .where('state', '=', 'stock')
     .executeTakeFirst();
   return numUpdatedRows > 0n;
+}
+
+export async function markAsked(store: Store, trustee: string, serials: string[]): Promise<void> {
+  if (serials.length === 0) return;
+  await store
+    .updateTable('noise')
+    .set({ asked: 1 })
+    .where('trustee', '=', trustee)
+    .where('serial', 'in', serials)
+    .execute();
+}
+
+export async function dropStock(store: Store, trustee: string): Promise<void> {
+  await store
+    .deleteFrom('noise')
+    .where('trustee', '=', trustee)
+    .where('state', '=', 'stock')
+    .execute();
 }
 
 /** Deletes those of the serials that are in this state. */

@@ -5,7 +5,13 @@ import { PLAN } from '../../protocol/trustee-charter.ts';
 import { atomically, type Store } from './open.ts';
 
 export interface PlanTables {
-  plans: { id: string; first_day: number; signed: string; manifest: string | null };
+  plans: {
+    id: string;
+    first_day: number;
+    signed: string;
+    manifest: string | null;
+    adopted: number;
+  };
   key_shares: { plan: string; trustee: string; file: string; signature: string | null };
 }
 
@@ -15,6 +21,8 @@ export interface PendingEpoch {
   signed: Signed;
   /** The body to sign, once all key shares are in. From then on the plan cannot be replaced. */
   manifest: string | null;
+  /** It was out for signing before a restore, so a change of settings does not replace it. */
+  adopted: boolean;
   /** In the order of the plan's trustees. */
   shares: (PlanTables['key_shares'] | undefined)[];
 }
@@ -29,7 +37,7 @@ export async function pendingEpochs(store: Store): Promise<PendingEpoch[]> {
     const shares = plan.trustees.map(({ key }) =>
       all.find((share) => share.plan === id && share.trustee === key),
     );
-    return { id, plan, signed, manifest, shares };
+    return { id, plan, signed, manifest, adopted: row.adopted === 1, shares };
   });
 }
 
@@ -38,10 +46,17 @@ export async function insertPlan(
   id: string,
   firstDay: number,
   signed: Signed,
+  { adopted = false } = {},
 ): Promise<void> {
   await store
     .insertInto('plans')
-    .values({ id, first_day: firstDay, signed: JSON.stringify(signed), manifest: null })
+    .values({
+      id,
+      first_day: firstDay,
+      signed: JSON.stringify(signed),
+      manifest: null,
+      adopted: Number(adopted),
+    })
     .onConflict((conflict) => conflict.doNothing())
     .execute();
 }

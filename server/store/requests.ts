@@ -82,6 +82,21 @@ export async function insertRequest(
   return numInsertedOrUpdatedRows === 1n;
 }
 
+/** Frees a batch for a request with other noise. False if a trustee has given a share of this one. */
+export function withdrawRequest(store: Store, id: string): Promise<boolean> {
+  return atomically(store, async (tx) => {
+    const shares = tx.selectFrom('decryption_shares').select('request').where('request', '=', id);
+    const withdrawn = await tx
+      .deleteFrom('requests')
+      .where('id', '=', id)
+      .where('id', 'not in', shares)
+      .returning('batch')
+      .executeTakeFirst();
+    if (withdrawn) await tx.deleteFrom('noise').where('batch', '=', withdrawn.batch).execute();
+    return withdrawn !== undefined;
+  });
+}
+
 export async function isKnownRequest(store: Store, id: string): Promise<boolean> {
   const query = store.selectFrom('requests').select('id').where('id', '=', id);
   return (await query.executeTakeFirst()) !== undefined;

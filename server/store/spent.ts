@@ -9,7 +9,7 @@ import type { Verdict } from './tokens.ts';
 
 export interface SpentTables {
   /** The K of ballots that a trustee opened for a request of which the server has no record. */
-  spent_keys: { manifest: string; key: Uint8Array };
+  spent_keys: { manifest: string; key: Uint8Array; trustee: string };
 }
 
 const BEFORE_RESTORE: Verdict = {
@@ -25,28 +25,33 @@ const SPENT: Verdict = {
 export async function insertSpentKeys(
   store: Store,
   manifest: string,
+  trustee: string,
   keys: Uint8Array[],
 ): Promise<void> {
   for (const chunk of inChunks(keys)) {
     await store
       .insertInto('spent_keys')
-      .values(chunk.map((key) => ({ manifest, key })))
+      .values(chunk.map((key) => ({ manifest, key, trustee })))
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }
 }
 
-/** The last day that a trustee of this manifest has cut off, or -1. */
-async function cutoffDay(store: Store, manifest: string): Promise<number> {
+/** The trustees of this manifest that have cut days off, each with the last of them. */
+async function cutoffsOf(
+  store: Store,
+  manifest: string,
+): Promise<{ key: string; cutoff: number }[]> {
   const restored = await store
     .selectFrom('trustees')
     .select(['key', 'cutoff'])
     .where('cutoff', 'is not', null)
     .execute();
-  if (restored.length === 0) return -1;
+  if (restored.length === 0) return [];
   const listed = (await epochById(store, manifest))?.manifest.trustees.map(({ key }) => key) ?? [];
-  const days = restored.filter(({ key }) => listed.includes(key)).map(({ cutoff }) => cutoff ?? -1);
-  return Math.max(-1, ...days);
+  return restored.flatMap(({ key, cutoff }) =>
+    cutoff !== null && listed.includes(key) ? { key, cutoff } : [],
+  );
 }
 
 /** Those of one day's ballots that would lose their batch, each with the verdict that it gets. */
@@ -55,7 +60,7 @@ export async function refusedByTrustees<Ballot extends { key: Uint8Array }>(
   { manifest, day }: { manifest: string; day: number },
   ballots: readonly Ballot[],
 ): Promise<Map<Ballot, Verdict>> {
-  if (day <= (await cutoffDay(store, manifest))) {
+  if ((await cutoffsOf(store, manifest)).some(({ cutoff }) => day <= cutoff)) {
     return new Map(ballots.map((ballot) => [ballot, BEFORE_RESTORE]));
   }
   const spent = new Set<string>();
@@ -72,28 +77,43 @@ export async function refusedByTrustees<Ballot extends { key: Uint8Array }>(
   return new Map(refused.map((ballot) => [ballot, SPENT]));
 }
 
+export interface SpoiltBatch {
+  batch: Batch;
+  /** The keys of the trustees on whose word it is lost. */
+  refusers: string[];
+}
+
 /** The open and closed batches that hold such a ballot. */
-export async function spoiltBatches(store: Store): Promise<Batch[]> {
+export async function spoiltBatches(store: Store): Promise<SpoiltBatch[]> {
   const batches = await store
     .selectFrom('batches')
     .selectAll()
     .where('state', 'in', ['open', 'closed'])
     .where('ballots', '>', 0)
     .execute();
-  const spoilt: Batch[] = [];
+  const spoilt: SpoiltBatch[] = [];
   for (const manifest of new Set(batches.map((batch) => batch.manifest))) {
-    const cutoff = await cutoffDay(store, manifest);
+    const cutoffs = await cutoffsOf(store, manifest);
     const spent = store.selectFrom('spent_keys').select('key').where('manifest', '=', manifest);
     const withSpent = await store
       .selectFrom('ballots')
-      .select('batch')
+      .innerJoin('spent_keys', (join) =>
+        join
+          .onRef('spent_keys.manifest', '=', 'ballots.manifest')
+          .onRef('spent_keys.key', '=', 'ballots.key'),
+      )
+      .select(['batch', 'trustee'])
       .distinct()
-      .where('manifest', '=', manifest)
-      .where('key', 'in', spent)
+      .where('ballots.manifest', '=', manifest)
+      .where('ballots.key', 'in', spent)
       .execute();
-    const isSpoilt = ({ id, first_day }: Batch): boolean =>
-      first_day <= cutoff || withSpent.some(({ batch }) => batch === id);
-    spoilt.push(...batches.filter((batch) => batch.manifest === manifest && isSpoilt(batch)));
+    for (const batch of batches.filter((one) => one.manifest === manifest)) {
+      const refusers = [
+        ...cutoffs.flatMap(({ key, cutoff }) => (batch.first_day <= cutoff ? key : [])),
+        ...withSpent.flatMap((row) => (row.batch === batch.id ? row.trustee : [])),
+      ];
+      if (refusers.length > 0) spoilt.push({ batch, refusers });
+    }
   }
   return spoilt;
 }

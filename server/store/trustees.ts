@@ -10,16 +10,19 @@ export interface TrusteeRow {
   ticket: string;
   /** When its last answers came. */
   seen: number | null;
+  /** The latest day that it has claimed to refuse after a restore. It never falls. */
   cutoff: number | null;
   last_opened: string | null;
   audits_passed: number;
   audits_failed: number;
+  /** Seeds that it did not reveal, and that a restore which it claims would have lost. */
+  audits_excused: number;
 }
 
-/** A task that the trustee refused, or answered wrongly. */
+/** A task that the trustee refused or answered wrongly, or a cut-off that it claimed. */
 export interface Setback {
   trustee: string;
-  kind: TaskKind;
+  kind: TaskKind | 'cutoff';
   subject: string;
   code: string;
   detail: string;
@@ -39,7 +42,13 @@ export async function trusteeRow(store: Store, key: string): Promise<TrusteeRow>
   if (row) return row;
   await store
     .insertInto('trustees')
-    .values({ key, ticket: toHex(randomBytes(16)), audits_passed: 0, audits_failed: 0 })
+    .values({
+      key,
+      ticket: toHex(randomBytes(16)),
+      audits_passed: 0,
+      audits_failed: 0,
+      audits_excused: 0,
+    })
     .onConflict((conflict) => conflict.doNothing())
     .execute();
   return find.executeTakeFirstOrThrow();
@@ -48,13 +57,24 @@ export async function trusteeRow(store: Store, key: string): Promise<TrusteeRow>
 /** Replaces the ticket. False if it was not the current one. */
 export async function useTicket(
   store: Store,
-  { key, ticket, seen, cutoff }: Pick<TrusteeRow, 'key' | 'ticket' | 'seen' | 'cutoff'>,
+  { key, ticket, seen }: Pick<TrusteeRow, 'key' | 'ticket' | 'seen'>,
 ): Promise<boolean> {
   const { numUpdatedRows } = await store
     .updateTable('trustees')
-    .set({ ticket: toHex(randomBytes(16)), seen, cutoff })
+    .set({ ticket: toHex(randomBytes(16)), seen })
     .where('key', '=', key)
     .where('ticket', '=', ticket)
+    .executeTakeFirst();
+  return numUpdatedRows > 0n;
+}
+
+/** False if the stored cut-off is as late already. */
+export async function raiseCutoff(store: Store, key: string, cutoff: number): Promise<boolean> {
+  const { numUpdatedRows } = await store
+    .updateTable('trustees')
+    .set({ cutoff })
+    .where('key', '=', key)
+    .where((row) => row.or([row('cutoff', 'is', null), row('cutoff', '<', cutoff)]))
     .executeTakeFirst();
   return numUpdatedRows > 0n;
 }
@@ -67,8 +87,12 @@ export async function setLastOpened(store: Store, key: string, request: string):
     .execute();
 }
 
-export async function countAudit(store: Store, key: string, passed: boolean): Promise<void> {
-  const column = passed ? 'audits_passed' : 'audits_failed';
+export async function countAudit(
+  store: Store,
+  key: string,
+  result: 'passed' | 'failed' | 'excused',
+): Promise<void> {
+  const column = `audits_${result}` as const;
   await store
     .updateTable('trustees')
     .set((row) => ({ [column]: row(column, '+', 1) }))

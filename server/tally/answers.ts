@@ -4,7 +4,6 @@ import * as core from '#core/node.js';
 import { asRefusal, Refusal } from '../../protocol/errors.ts';
 import type { Trustee } from '../../protocol/manifest.ts';
 import { documentId, openDocument, peekDocument, type Signed } from '../../protocol/signed.ts';
-import { HOUR_MS } from '../../protocol/time.ts';
 import { splitKeys } from '../../protocol/trustee-batch.ts';
 import { parcelFiles, parcelHead } from '../../protocol/trustee-parcel.ts';
 import {
@@ -16,14 +15,15 @@ import {
 } from '../../protocol/trustee-work.ts';
 import type { Context } from '../context.ts';
 import { takeKeyShare, takeSignature } from '../epochs/ceremony.ts';
-import type { Sender } from '../epochs/errand.ts';
+import { noteSetback, type Problem, type Sender } from '../epochs/errand.ts';
 import { adoptPlan, operatorKey } from '../epochs/plan.ts';
 import { epochById } from '../store/manifests.ts';
-import { closedBatches, isKnownRequest } from '../store/requests.ts';
+import { closedBatches, isKnownRequest, withdrawRequest } from '../store/requests.ts';
 import { insertSpentKeys } from '../store/spent.ts';
-import { putSetback, setLastOpened, trusteeRow, useTicket } from '../store/trustees.ts';
+import { setLastOpened, trusteeRow, useTicket } from '../store/trustees.ts';
+import { takeCutoff } from './cutoff.ts';
 import { giveUp } from './job.ts';
-import { settleAudit, takeNoiseBallots } from './noise.ts';
+import { settleAudit, skipAudit, takeNoiseBallots } from './noise.ts';
 import { takeShare } from './request.ts';
 import { listErrands, trusteeByKey } from './work.ts';
 
@@ -39,13 +39,20 @@ const LASTING = new Set([
   'unknown_epoch',
 ]);
 
+/**
+ * Refusals of the noise alone, which a restore on either side leaves dead in stock. They spend
+ * nothing, so the ballots can go into a new request. That is safe whatever happened to the old one:
+ * an operator can send any request, and each trustee still opens a ballot once.
+ */
+const DEAD_NOISE = new Set(['bad_noise', 'noise_spent']);
+
 export interface Intake {
   trustee: Trustee;
   /** The id that the work sent in reply quotes. */
   id: string;
   /** How many answers were asked for and right. */
   taken: number;
-  problems: { code: string; detail: string }[];
+  problems: Problem[];
 }
 
 function replayed({ name }: Trustee): Refusal {
@@ -68,17 +75,19 @@ export async function authenticate(
 }
 
 export async function takeAnswers(context: Context, parcel: Uint8Array): Promise<Intake> {
-  const { store, log, now } = context;
+  const { store, now } = context;
   const head = parcelHead(parcel);
   const { trustee, answers } = await authenticate(context, head);
   const { ticket, cutoff } = answers;
-  const sender: Sender = { trustee, files: parcelFiles(core, parcel), cutoff };
-  if (!(await useTicket(store, { key: trustee.key, ticket, seen: now(), cutoff }))) {
+  const sender: Sender = { trustee, files: parcelFiles(core, parcel) };
+  if (!(await useTicket(store, { key: trustee.key, ticket, seen: now() }))) {
     throw replayed(trustee);
   }
   await learnSpent(context, sender, answers.opened);
 
   const intake: Intake = { trustee, id: documentId(core, head.body), taken: 0, problems: [] };
+  const refused = await takeCutoff(context, trustee, cutoff);
+  if (refused) intake.problems.push(refused);
   const errands = answers.answers.length > 0 ? await listErrands(context) : [];
   const asked = errands.flatMap((errand) =>
     errand.trustee.key === trustee.key ? errand.task : [],
@@ -99,9 +108,13 @@ export async function takeAnswers(context: Context, parcel: Uint8Array): Promise
       continue;
     }
     intake.problems.push(problem);
-    log.warn({ trustee: trustee.name, task: kind, code: problem.code }, problem.detail);
-    const times = { time: now(), retry_at: now() + HOUR_MS };
-    await putSetback(store, { trustee: trustee.key, kind, subject, ...problem, ...times });
+    await noteSetback(context, trustee, task, problem);
+  }
+  for (const task of asked) {
+    const problem = task.kind === 'audit' && (await skipAudit(context, sender, task.subject));
+    if (!problem) continue;
+    intake.problems.push(problem);
+    await noteSetback(context, trustee, task, problem);
   }
   return intake;
 }
@@ -112,7 +125,7 @@ async function take(
   sender: Sender,
   answer: Answer,
   task: Task,
-): Promise<Intake['problems'][number] | null> {
+): Promise<Problem | null> {
   if (answer.kind === 'refusal') return takeRefusal(context, sender, answer);
   if (answer.kind === 'key_share') await takeKeyShare(context, sender, answer);
   if (answer.kind === 'manifest') await takeSignature(context, sender, answer);
@@ -128,7 +141,7 @@ async function takeRefusal(
   context: Context,
   sender: Sender,
   { task, subject, code, signedPlan, ...refusal }: AnswerOf<'refusal'>,
-): Promise<Intake['problems'][number]> {
+): Promise<Problem> {
   // Another party wrote this text, and it ends up on the operator's terminal.
   const detail = `${sender.trustee.name} refused: ${refusal.detail.replace(/\p{C}/gu, ' ')}`;
   if (task === 'audit') await settleAudit(context, sender, subject, null);
@@ -137,7 +150,8 @@ async function takeRefusal(
     const batch = (await closedBatches(context.store)).find(
       ({ request }) => request?.id === subject,
     );
-    if (batch) await giveUp(context, batch.id, detail);
+    const again = DEAD_NOISE.has(code) && (await withdrawRequest(context.store, subject));
+    if (batch && !again) await giveUp(context, batch.id, detail);
   }
   return { code, detail };
 }
@@ -152,7 +166,7 @@ async function learnSpent(
       // An epoch that a restore lost may yet be taken back, so an unknown one counts too.
       const listed = (await epochById(store, manifest))?.manifest.trustees ?? [trustee];
       if (listed.some(({ key }) => key === trustee.key)) {
-        await insertSpentKeys(store, manifest, splitKeys(files.get(keys)));
+        await insertSpentKeys(store, manifest, trustee.key, splitKeys(files.get(keys)));
       }
     }
     await setLastOpened(store, trustee.key, request);

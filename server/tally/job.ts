@@ -28,8 +28,6 @@ import { countersAt, encodeTotals, isZero } from './totals.ts';
 
 const SETBACK_DAYS = 90;
 
-const SPOILT = 'it holds ballots that a trustee refuses since a restore';
-
 export const tallyJob: Job = {
   name: 'tally',
   async run(context) {
@@ -55,9 +53,13 @@ export const spoiltJob: Job = {
     const spoilt = await spoiltBatches(context.store);
     if (spoilt.length === 0) return;
     const asked = (await closedBatches(context.store)).filter(({ request }) => request);
-    for (const batch of spoilt) {
-      if (batch.state === 'open') await abandonOpenBatch(context.store, batch, SPOILT);
-      else if (!asked.some(({ id }) => id === batch.id)) await giveUp(context, batch.id, SPOILT);
+    for (const { batch, refusers } of spoilt) {
+      if (asked.some(({ id }) => id === batch.id)) continue;
+      const { trustees } = (await knownEpoch(context.store, batch.manifest)).manifest;
+      const names = trustees.flatMap(({ key, name }) => (refusers.includes(key) ? name : []));
+      const reason = `it holds ballots refused since a restore, on the word of ${names.join(', ')}`;
+      if (batch.state === 'open') await abandonOpenBatch(context.store, batch, reason);
+      else await giveUp(context, batch.id, reason);
     }
   },
 };

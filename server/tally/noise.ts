@@ -12,7 +12,7 @@ import { isNoised, KEY_DAYS } from '../../protocol/trustee-charter.ts';
 import { type AnswerOf, MAX_NOISE_STOCK } from '../../protocol/trustee-work.ts';
 import { knownEpoch } from '../admission/epochs.ts';
 import type { Context } from '../context.ts';
-import { blame, describeDays, type Errand, type Sender } from '../epochs/errand.ts';
+import { blame, describeDays, type Errand, type Problem, type Sender } from '../epochs/errand.ts';
 import { getFile } from '../store/files.ts';
 import { type Epoch, epochsFrom } from '../store/manifests.ts';
 import {
@@ -23,7 +23,7 @@ import {
   noiseUnderAudit,
 } from '../store/noise.ts';
 import type { ClosedBatch } from '../store/requests.ts';
-import { countAudit } from '../store/trustees.ts';
+import { countAudit, trusteeRow } from '../store/trustees.ts';
 
 export function noiseBallotOf({ signed }: HeldNoise): NoiseBallot {
   return peekDocument(NOISE_BALLOT, JSON.parse(signed));
@@ -91,16 +91,29 @@ export async function takeNoiseBallots(
       day: dayOf(now()),
       state: randomInt(2 ** 32) < config.noise.auditRate * 2 ** 32 ? 'audit' : 'stock',
       batch: null,
+      asked: 0,
       signed: JSON.stringify(signed),
       sum,
     });
   }
 }
 
-/** `seed` is null if the trustee refused to reveal it, which only a restore since then excuses. */
+/** For an audit that a trustee left out of its answers. It is not held to one that it never got. */
+export async function skipAudit(
+  context: Context,
+  sender: Sender,
+  serial: string,
+): Promise<Problem | null> {
+  const { key, name } = sender.trustee;
+  if (!(await noiseUnderAudit(context.store, key, serial))?.asked) return null;
+  await settleAudit(context, sender, serial, null);
+  return { code: 'bad_noise', detail: `${name} answered other work, and skipped an audit` };
+}
+
+/** `seed` is null if the trustee kept it back. A restore since then excuses that, on the record. */
 export async function settleAudit(
   { store }: Context,
-  { trustee, cutoff }: Sender,
+  { trustee }: Sender,
   serial: string,
   seed: string | null,
 ): Promise<void> {
@@ -108,8 +121,9 @@ export async function settleAudit(
   if (!noise) return;
   await dropNoise(store, trustee.key, [serial], 'audit');
   if (seed === null) {
-    if (cutoff === null || cutoff < noise.day) await countAudit(store, trustee.key, false);
-    return;
+    const { cutoff } = await trusteeRow(store, trustee.key);
+    const lost = cutoff !== null && cutoff >= noise.day;
+    return countAudit(store, trustee.key, lost ? 'excused' : 'failed');
   }
   const epoch = await knownEpoch(store, noise.manifest);
   const check = core.auditNoiseBallot(
@@ -126,6 +140,6 @@ export async function settleAudit(
     () => true,
     () => false,
   );
-  await countAudit(store, trustee.key, passed);
+  await countAudit(store, trustee.key, passed ? 'passed' : 'failed');
   await blame(check, 'bad_noise', 'an audited noise ballot is not what its seed gives');
 }

@@ -28,8 +28,8 @@ export function describeBatch({ id, ballots, first_day, last_day }: Batch): stri
 }
 
 /**
- * Does nothing while a trustee's noise is out of stock. A request never changes afterwards: the
- * first trustee to answer it spends its ballots.
+ * Does nothing while a trustee's noise is out of stock. The first trustee to answer a request
+ * spends its ballots, so from then on no other request can open them.
  */
 export async function fixRequest(
   store: Store,

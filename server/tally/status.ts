@@ -53,7 +53,8 @@ export interface TrusteeStatus extends Trustee {
   seen: number | null;
   /** After a restore, the last day whose ballots it refuses. */
   cutoff: number | null;
-  audits: { passed: number; failed: number };
+  /** `excused` are seeds that it says a restore lost. */
+  audits: { passed: number; failed: number; excused: number };
   /** Its latest refusals and wrong answers, newest first. */
   problems: { time: number; code: string; detail: string }[];
 }
@@ -67,7 +68,11 @@ export async function trusteeStatus(context: Context): Promise<TrusteeStatus[]> 
       .filter((setback) => setback.trustee === trustee.key)
       .slice(0, 10)
       .map(({ time, code, detail }) => ({ time, code, detail }));
-    const audits = { passed: row.audits_passed, failed: row.audits_failed };
+    const audits = {
+      passed: row.audits_passed,
+      failed: row.audits_failed,
+      excused: row.audits_excused,
+    };
     statuses.push({ ...trustee, seen, cutoff, audits, problems });
   }
   return statuses;

@@ -12,23 +12,29 @@ import { ceremonyErrands } from '../epochs/ceremony.ts';
 import type { Errand } from '../epochs/errand.ts';
 import { getFile } from '../store/files.ts';
 import { epochsFrom } from '../store/manifests.ts';
+import { markAsked } from '../store/noise.ts';
 import { pendingEpochs } from '../store/plans.ts';
 import { closedBatches } from '../store/requests.ts';
 import { listSetbacks, type Setback, trusteeRow } from '../store/trustees.ts';
 import { noiseErrands } from './noise.ts';
 import { batchErrands } from './request.ts';
 
-/** The most pressing first: without a manifest, the network stops. */
+/**
+ * Audits come first: they add no file, so a full parcel is never a reason to skip one. The rest go
+ * by urgency, since without a manifest the network stops.
+ */
 export async function listErrands(context: Context): Promise<Errand[]> {
   const { store, now } = context;
   const epochs = await epochsFrom(store, dayOf(now()) - KEY_DAYS);
   const closed = await closedBatches(store);
+  const noise = await noiseErrands(context, closed);
   return [
-    ...(await pendingEpochs(store)).flatMap(ceremonyErrands),
+    ...noise.filter(({ task }) => task.kind === 'audit'),
+    ...(await pendingEpochs(store)).flatMap((epoch) => ceremonyErrands(context, epoch)),
     ...epochs.flatMap((epoch) =>
       closed.flatMap((batch) => (batch.manifest === epoch.id ? batchErrands(epoch, batch) : [])),
     ),
-    ...(await noiseErrands(context, closed)),
+    ...noise.filter(({ task }) => task.kind !== 'audit'),
   ];
 }
 
@@ -68,12 +74,15 @@ export async function packWork(
   const files = new Files(core);
   const tasks: Task[] = [];
   for (const errand of await listErrands(context)) {
-    if (errand.trustee.key !== key || (setbackOf(setbacks, errand)?.retry_at ?? 0) > now())
-      continue;
+    // A serial can be offered again, and its second audit must not wait on the first one's setback.
+    const setback = errand.task.kind === 'audit' ? undefined : setbackOf(setbacks, errand);
+    if (errand.trustee.key !== key || (setback?.retry_at ?? 0) > now()) continue;
     if (files.full || tasks.length === MAX_TASKS) break;
     for (const hash of errand.files) files.add(await getFile(store, hash));
     tasks.push(errand.task);
   }
+  const audits = tasks.flatMap(({ kind, subject }) => (kind === 'audit' ? subject : []));
+  await markAsked(store, key, audits);
   const { ticket, last_opened: lastOpened } = await trusteeRow(store, key);
   const work: Work = { version: 1, trustee: key, ticket, replyTo, lastOpened, tasks };
   return { parcel: encodeParcel(signDocument(core, WORK, work, keys.signing), files), tasks };

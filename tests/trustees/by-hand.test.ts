@@ -94,6 +94,9 @@ test('joins by fingerprint, works from files under a passphrase, and keeps a sig
   const guess = withSession(dir, { ask: async () => 'six herons wade' }, async () => {});
   await expect(guess).rejects.toMatchObject({ code: 'bad_passphrase' });
 
+  expect((await trustee('status')).stdout).toMatch(
+    new RegExp(`${fingerprint}.*, signed, keys`, 's'),
+  );
   await trustee('log', '--out', at('log'));
   const audited = await trustee('audit', at('log'), '--key', self.key, '--json');
   expect(JSON.parse(audited.stdout)).toMatchObject({ entries: 3, opened: 1, ballots: 1 });
@@ -104,6 +107,17 @@ test('joins by fingerprint, works from files under a passphrase, and keeps a sig
   expect(() => checkLog({ ...log, entries: [joined, signed, edited] })).toThrow('valid signature');
   new Database(storePath(dir)).exec('delete from spent').close();
   expect(await trustee('audit')).toMatchObject(refusedWith('bad_log'));
+
+  writeFileSync(at('next'), 'eight herons wade');
+  const changing = ['passphrase', '--new-passphrase-file', at('next')];
+  expect((await trustee(...changing, '--remove')).stderr).toContain('cannot be used with');
+  await trustee(...changing);
+  const reopened = withSession(
+    dir,
+    { ask: async () => 'eight herons wade' },
+    async (session) => session,
+  );
+  expect(await reopened).toMatchObject({ passphrase: 'eight herons wade', secrets: { signing } });
 });
 
 test("a trustee's policy overrules the operator's settings, until those are changed", async () => {

@@ -69,6 +69,13 @@ test("it signs no manifest that replaces its share or leaves another's out", asy
     code: 'bad_key_share',
     detail: expect.stringContaining('not the one it made'),
   });
+  const unendorsed = await operator.askSignature(
+    plan,
+    [honest, own],
+    undefined,
+    core.newSigningKey(),
+  );
+  expect(unendorsed.code).toBe('bad_signature');
   expect((await operator.askSignature(plan, [honest])).code).toBe('bad_manifest');
   expect((await operator.askSignature(operator.plan(), [honest, own])).code).toBe('unknown_epoch');
 });

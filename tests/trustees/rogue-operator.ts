@@ -12,10 +12,10 @@ import { createApp, listen, readBody } from '../../host/http.ts';
 import { fromHex, toHex } from '../../protocol/bytes.ts';
 import { SIGMAS } from '../../protocol/manifest.ts';
 import { encodeJson } from '../../protocol/parse.ts';
-import { documentId, peekDocument, signDocument } from '../../protocol/signed.ts';
+import { documentId, peekDocument, signBody, signDocument } from '../../protocol/signed.ts';
 import { DAY_MS, dayOf } from '../../protocol/time.ts';
 import { batchTags, composeRequest, NOISE_BALLOT } from '../../protocol/trustee-batch.ts';
-import { manifestBody, PLAN, planId } from '../../protocol/trustee-charter.ts';
+import { FINAL_PLAN, manifestBody, PLAN, planId } from '../../protocol/trustee-charter.ts';
 import { encodeParcel, Files, parcelFiles, parcelHead } from '../../protocol/trustee-parcel.ts';
 import { ANSWERS, TRUSTEE_ROUTES, WORK } from '../../protocol/trustee-work.ts';
 import { createTrustee, joinNetwork } from '../../trustee/folder.ts';
@@ -90,11 +90,12 @@ export async function rogueOperator({ honest = 1, accomplices = 0, minBatch = 1,
     return [...answers.map(({ share, files }) => files.get(share)), ...own];
   }
 
-  function askSignature(planned, shares, trustee = trustees[0]) {
+  function askSignature(planned, shares, trustee = trustees[0], signer = secret) {
+    const final = signBody(core, FINAL_PLAN, JSON.stringify(planned), signer).signature;
     const files = new Files(core);
     const hashes = shares.map((share) => files.add(share));
     return ask(
-      { kind: 'manifest', subject: planId(core, planned), shares: hashes },
+      { kind: 'manifest', subject: planId(core, planned), shares: hashes, final },
       files,
       trustee,
     );

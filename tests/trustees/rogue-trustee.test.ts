@@ -3,27 +3,28 @@ import { request } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import * as core from '#core/node.js';
 import { simulateDevice } from '../../demo/device.ts';
+import { answerProblems, createApp, listen } from '../../host/http.ts';
 import { toHex } from '../../protocol/bytes.ts';
 import { encodeJson } from '../../protocol/parse.ts';
 import { filePath, ROUTES } from '../../protocol/routes.ts';
 import { peekDocument, signDocument } from '../../protocol/signed.ts';
 import { HOUR_MS } from '../../protocol/time.ts';
-import { NOISE_BALLOT } from '../../protocol/trustee-batch.ts';
 import { encodeParcel, Files, parcelFiles, parcelHead } from '../../protocol/trustee-parcel.ts';
 import { ANSWERS, TRUSTEE_ROUTES } from '../../protocol/trustee-work.ts';
 import { getFile } from '../../server/store/files.ts';
 import { epochsFrom } from '../../server/store/manifests.ts';
+import { tallyRoutes } from '../../server/tally/routes.ts';
 import { awaited, trusteeStatus } from '../../server/tally/status.ts';
 import { packWork } from '../../server/tally/work.ts';
 import { answerWork, sealAnswers } from '../../trustee/answer.ts';
 import { signingKey, withSession } from '../../trustee/session.ts';
 import { cast, currentEpoch, entry, post } from './ballots.ts';
+import { deskNetwork } from './desk.ts';
 import { tallyNetwork } from './network.ts';
+import { blamed, ROGUE, swapPoints } from './rogue-trustee.ts';
 
-const ROGUE = 'Trustee 2';
-
-async function withRogue(config = {}) {
-  const network = await tallyNetwork(config);
+async function withRogue() {
+  const network = await tallyNetwork();
   onTestFinished(network.stop);
   const [, rogue] = network.trustees;
   await rogue.stop();
@@ -44,7 +45,6 @@ async function withRogue(config = {}) {
       return sealAnswers(session, ticket, { opened: reply.opened, answers }, files).parcel;
     });
     await exchange(parcel);
-    return parcel;
   }
 
   /** The stand-in's own program takes over, once the server is ready to ask it again. */
@@ -52,15 +52,7 @@ async function withRogue(config = {}) {
     network.setTime(now() + HOUR_MS);
     await answer();
   }
-  return { network, context, rogue, exchange, answer, repent };
-}
-
-/** Swaps the first two points after the version byte: each is valid, and their sum is the same. */
-function swapPoints(bytes) {
-  const swapped = Buffer.from(bytes);
-  swapped.set(bytes.subarray(33, 65), 1);
-  swapped.set(bytes.subarray(1, 33), 33);
-  return swapped;
+  return { network, context, answer, repent };
 }
 
 const swapShare = (answer, files) => ({
@@ -68,13 +60,6 @@ const swapShare = (answer, files) => ({
   share: files.add(swapPoints(files.get(answer.share))),
 });
 const forgeSignature = (answer) => ({ ...answer, signature: '00'.repeat(64) });
-
-function blamed(code) {
-  return {
-    from: ROGUE,
-    problem: { code, detail: expect.stringContaining(`${ROGUE} answered wrongly`) },
-  };
-}
 
 test('a rogue key, a missing signature and a wrong share are each refused, and the culprit named', async () => {
   const { network, context, answer, repent } = await withRogue();
@@ -119,8 +104,19 @@ test('a rogue key, a missing signature and a wrong share are each refused, and t
 });
 
 test('answers count once, and only from a trustee of this network', async () => {
-  const { network, context, rogue, exchange, answer } = await withRogue();
-  const parcel = await answer();
+  const { context, trustees, runJobs } = await deskNetwork({ trustees: 2 });
+  const [, rogue] = trustees;
+  const app = createApp().use(tallyRoutes(context, runJobs));
+  answerProblems(app, context.log);
+  const network = await listen(app, '127.0.0.1', 0);
+  onTestFinished(network.close);
+  const exchange = (bytes) => post(network.url + TRUSTEE_ROUTES.exchange, bytes);
+  await runJobs();
+  const work = await packWork(context, rogue, null);
+  const { parcel } = await withSession(rogue.dir, { now: context.now }, (session) =>
+    answerWork(session, work.parcel, null),
+  );
+  await exchange(parcel);
   await expect(exchange(parcel)).rejects.toMatchObject({ code: 'replayed' });
 
   const { ticket } = await (
@@ -152,44 +148,4 @@ test('answers count once, and only from a trustee of this network', async () => 
   const twice = await Promise.allSettled([exchange(sealed({}, own)), exchange(sealed({}, own))]);
   expect(twice.map((result) => result.status).sort()).toEqual(['fulfilled', 'rejected']);
   expect((await trusteeStatus(context))[1].problems).toEqual([]);
-});
-
-test('malformed noise is refused at once, and audits catch noise that was altered', async () => {
-  const { context, answer } = await withRogue({
-    privacy: { profile: 'noised', layout: 'lean' },
-    noise: { stock: 20, auditRate: 0.5 },
-  });
-  await answer();
-  await answer();
-  const alterNoise = (change) => (honest, files, session) => ({
-    ...honest,
-    ballots: honest.ballots.map((signed) => {
-      const ballot = peekDocument(NOISE_BALLOT, signed);
-      const altered = { ...ballot, ...change(ballot, files) };
-      return signDocument(core, NOISE_BALLOT, altered, signingKey(session));
-    }),
-  });
-  await answer(alterNoise(() => ({ serial: '00'.repeat(16) })));
-  expect(await awaited(context)).toMatchObject([blamed('bad_noise')]);
-
-  await answer(alterNoise(({ sum }, files) => ({ sum: files.add(swapPoints(files.get(sum))) })));
-  const drawn = (await awaited(context)).filter(({ what }) => what.includes('audit')).length;
-  // Keeping a seed back fails an audit as surely as revealing it.
-  let withheld = false;
-  await answer((honest) => {
-    if (honest.kind !== 'audit' || withheld) return honest;
-    withheld = true;
-    return {
-      kind: 'refusal',
-      task: 'audit',
-      subject: honest.subject,
-      code: 'bad_noise',
-      detail: '',
-    };
-  });
-  const [honest, rogue] = await trusteeStatus(context);
-  expect(drawn).toBeGreaterThan(0);
-  expect(rogue.audits).toEqual({ passed: 0, failed: drawn });
-  expect(honest.audits.passed).toBeGreaterThan(0);
-  expect(honest.audits.failed).toBe(0);
 });

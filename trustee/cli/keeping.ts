@@ -1,5 +1,5 @@
 // `trustee backup`, `restore` and `passphrase`.
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { dateOf } from '../../protocol/time.ts';
 import { restoreBackup, writeBackup } from '../backup.ts';
 import { saveSecrets, withSession } from '../session.ts';
@@ -33,7 +33,7 @@ export function restoreCommand(): Command {
 export function passphraseCommand(): Command {
   return keyCommand('passphrase', "set, change or remove the key file's passphrase")
     .option('--new-passphrase-file <path>', 'read the new passphrase from this file')
-    .option('--remove', 'leave the key file unsealed')
+    .addOption(new Option('--remove', 'leave the key file unsealed').conflicts('newPassphraseFile'))
     .action((options: FolderOptions & { newPassphraseFile?: string; remove?: true }) =>
       withSession(options.dir, unlocking(options), async (session) => {
         session.passphrase = options.remove ? null : await newPassphrase(options.newPassphraseFile);

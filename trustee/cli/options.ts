@@ -1,5 +1,5 @@
 // Options and questions that the trustee's commands share.
-import { createInterface } from 'node:readline/promises';
+import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { Command, Option } from 'commander';
 import { readInputFile } from '../../host/files.ts';
@@ -28,14 +28,13 @@ export async function question(prompt: string, { hidden = false } = {}): Promise
   const output = hidden ? new Writable({ write: (_text, _as, done) => done() }) : process.stderr;
   const lines = createInterface({ input: process.stdin, output, terminal: true, historySize: 0 });
   if (hidden) process.stderr.write(prompt);
-  try {
-    return await lines.question(prompt);
-  } catch {
-    return null;
-  } finally {
-    lines.close();
-    if (hidden) process.stderr.write('\n');
-  }
+  // Ctrl-C and Ctrl-D close the input with no answer and no new line.
+  const answer = await new Promise<string | null>((resolve) => {
+    lines.once('close', () => resolve(null)).question(prompt, resolve);
+  });
+  lines.close();
+  if (hidden || answer === null) process.stderr.write('\n');
+  return answer;
 }
 
 async function readPassphrase(file: string | undefined, prompt: string): Promise<string> {

@@ -16,6 +16,7 @@ export const epochs: Migration = async (db) => {
     .addColumn('first_day', 'integer', (column) => column.notNull().unique())
     .addColumn('signed', 'text', (column) => column.notNull())
     .addColumn('manifest', 'text')
+    .addColumn('adopted', 'integer', (column) => column.notNull())
     .execute();
 
   await db.schema

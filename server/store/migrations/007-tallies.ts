@@ -13,6 +13,7 @@ export const tallies: Migration = async (db, types) => {
     .addColumn('last_opened', 'text')
     .addColumn('audits_passed', 'integer', required)
     .addColumn('audits_failed', 'integer', required)
+    .addColumn('audits_excused', 'integer', required)
     .execute();
 
   await db.schema
@@ -35,6 +36,7 @@ export const tallies: Migration = async (db, types) => {
     .addColumn('day', 'integer', required)
     .addColumn('state', 'text', required)
     .addColumn('batch', 'text')
+    .addColumn('asked', 'integer', required)
     .addColumn('signed', 'text', required)
     .addColumn('sum', types.bytes, required)
     .addPrimaryKeyConstraint('noise_key', ['trustee', 'serial'])
@@ -71,6 +73,7 @@ export const tallies: Migration = async (db, types) => {
     .createTable('spent_keys')
     .addColumn('manifest', 'text', required)
     .addColumn('key', types.bytes, required)
+    .addColumn('trustee', 'text', required)
     .addPrimaryKeyConstraint('spent_keys_key', ['manifest', 'key'])
     .execute();
 };
