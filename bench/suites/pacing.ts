@@ -15,7 +15,7 @@ import {
 
 const LOG = '../shared/data/ads/feed-log.csv.gz';
 /** Two trustees, and one batch a day. */
-const NOISE = SIGMAS.noised.viewSigma * Math.SQRT2;
+const NOISE = Math.round(SIGMAS.noised.viewSigma * Math.SQRT2);
 
 export async function run(): Promise<Record<string, unknown>> {
   const path = fileURLToPath(new URL(`../../${LOG}`, import.meta.url));
@@ -35,22 +35,26 @@ export async function run(): Promise<Record<string, unknown>> {
   }
   const alone = (days: number): Flight[][] =>
     singleFlights(traffic, days).map((flight) => [flight]);
-  const tiny = traffic.audiences.slice(0, 11).map(([topic]) => [{ topic, budget: 1000 }]);
+  const tiny = traffic.audiences.slice(1, 11).map(([topic]) => [{ topic, budget: 1000 }]);
   const rivals = [rivalFlights(traffic, 14)];
 
   return {
-    days_14: delivered(alone(14), 14, 0, 2),
-    days_14_noised: delivered(alone(14), 14, NOISE, 2),
-    days_14_noised_from_10000_views: delivered(
+    days_14: delivered(alone(14), 14, 0),
+    targeted_noised: delivered(
+      alone(14).filter(([flight]) => flight?.topic),
+      14,
+      NOISE,
+    ),
+    competing_20: delivered(rivals, 14, 0),
+    views_1000_noised: delivered(tiny, 14, NOISE, 2),
+    views_1000: delivered(tiny, 14, 0, 2),
+    from_10000_views_noised: delivered(
       alone(14).filter(([flight]) => (flight?.budget ?? 0) >= 10_000),
       14,
       NOISE,
       2,
     ),
-    competing_20: delivered(rivals, 14, 0, 3),
-    competing_20_noised: delivered(rivals, 14, NOISE, 3),
-    views_1000: delivered(tiny, 14, 0, 3),
-    views_1000_noised: delivered(tiny, 14, NOISE, 3),
+    competing_20_noised: delivered(rivals, 14, NOISE),
     days_7: delivered(alone(7), 7, 0),
     days_30: delivered(alone(30), 30, 0),
     flights: all.length,
