@@ -7,7 +7,7 @@ import type { Key, RawTab } from './driver.ts';
 const PATIENCE_MS = 60_000;
 
 /** The first truthy value of `probe`. A probe that throws, as during a navigation, is repeated. */
-export async function until<T>(what: string, probe: () => T | Promise<T>): Promise<NonNullable<T>> {
+export async function until<T>(what: string, probe: () => T): Promise<NonNullable<Awaited<T>>> {
   const deadline = Date.now() + PATIENCE_MS;
   let cause: unknown;
   for (let pause = 20; Date.now() < deadline; pause = Math.min(1.5 * pause, 200)) {
