@@ -150,13 +150,25 @@ test('Settings pause ads, refuse a bad file, carry choices to a fresh install, a
   writeFileSync(good, await exported());
   writeFileSync(newer, JSON.stringify({ ...JSON.parse(await exported()), version: 2 }));
 
+  const tagSites = () =>
+    install.control.evaluate(async () =>
+      (await chrome.scripting.getRegisteredContentScripts()).flatMap(({ matches }) => matches),
+    );
+  expect(await tagSites()).not.toContain('https://*/*');
+  await settings.click('[name=tags]');
+  await expect.poll(tagSites).toContain('https://*/*');
+
   await settings.click('#turn-off');
   await settings.click('#confirm');
   await settings.gone('#turn-off');
   await expect.poll(() => install.control.evaluate(() => chrome.alarms.getAll())).toEqual([]);
+  await expect.poll(tagSites).toEqual([]);
   expect(JSON.stringify(await install.stored())).not.toMatch(/food|queue|creative|views|ballots/);
 
-  await person.start([]);
+  // Today's fetch is spent.
+  await person.nextDay();
+  await person.consent([]);
+  await install.ask('fetchNow');
   expect(await person.peek()).toBeNull();
   await settings.raw.chooseFile('[type=file]', newer);
   await settings.text('.toast', 'cannot read version 2 of the settings file');

@@ -2,7 +2,7 @@
 import browser, { type Runtime } from 'webextension-polyfill';
 import { openDevice } from '../platform/device.ts';
 import { type Call, type Commands, type Reply, toReply } from '../platform/messages.ts';
-import { ALL_SITES, HISTORY, release } from '../platform/permissions.ts';
+import { releaseHistory } from '../platform/permissions.ts';
 import { removePicture } from '../platform/picture.ts';
 import type { Engine } from './engine.ts';
 import { learnPast, watchHistory, withBrowsing } from './history.ts';
@@ -86,6 +86,5 @@ async function wipe(): Promise<void> {
   await browser.storage.local.clear();
   await browser.alarms.clearAll();
   await syncTagReader();
-  await release(HISTORY);
-  await release(ALL_SITES);
+  await releaseHistory();
 }

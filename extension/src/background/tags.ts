@@ -1,7 +1,7 @@
 // Decides where tag.js runs. It does not depend on what was clicked, which a site could measure.
 import browser from 'webextension-polyfill';
 import { openDevice } from '../platform/device.ts';
-import { ALL_SITES } from '../platform/permissions.ts';
+import { ALL_SITES, mayReadTags } from '../platform/permissions.ts';
 
 const ID = 'conversion-tag';
 
@@ -20,6 +20,6 @@ async function allowedSites(): Promise<string[]> {
   const { build, tab } = await openDevice();
   if ((await tab.status()).consent !== 'yes') return [];
   // The demo's shop is on the demo's own server.
-  const shop = build.pins ? [] : (browser.runtime.getManifest().host_permissions ?? []);
-  return (await browser.permissions.contains(ALL_SITES)) ? [...shop, ...ALL_SITES.origins] : shop;
+  const shop = build.pins ? [] : [`http://${new URL(build.server).hostname}/*`];
+  return (await mayReadTags()) ? [...shop, ...ALL_SITES.origins] : shop;
 }

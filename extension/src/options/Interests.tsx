@@ -5,7 +5,7 @@ import browser from 'webextension-polyfill';
 import type { Interest, Settings, TopicChoice } from '../../../client/index.ts';
 import { ask } from '../platform/ask.ts';
 import { announceChange } from '../platform/changes.ts';
-import { HISTORY, release } from '../platform/permissions.ts';
+import { HISTORY, releaseHistory } from '../platform/permissions.ts';
 import { Switch } from '../ui/controls.tsx';
 import { Panel, Rows, Title } from './parts.tsx';
 import { type ScreenProps, useLive } from './state.ts';
@@ -158,7 +158,7 @@ function Learning(props: ScreenProps & { settings: Settings }): JSX.Element {
     await device.tab.updateSettings({ learnFromHistory: on });
     announceChange();
     if (on) await ask('sync', { learnPast: true });
-    else await release(HISTORY);
+    else await releaseHistory();
   };
   return (
     <>

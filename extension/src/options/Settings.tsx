@@ -1,12 +1,11 @@
 import { Download, Upload } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import browser from 'webextension-polyfill';
 import type { Settings as Values } from '../../../client/index.ts';
 import { DAY_MS, HOUR_MS } from '../../../protocol/time.ts';
 import { ask } from '../platform/ask.ts';
 import { announceChange } from '../platform/changes.ts';
-import { ALL_SITES, HISTORY, release } from '../platform/permissions.ts';
+import { allowTags, mayReadTags, releaseHistory } from '../platform/permissions.ts';
 import { Dialog, Setting, Switch } from '../ui/controls.tsx';
 import { allCountries, countryName, momentOf } from '../ui/words.ts';
 import { Panel, Title } from './parts.tsx';
@@ -20,7 +19,7 @@ export function Settings({ device, act }: ScreenProps): JSX.Element | null {
   const state = useLive(async (latest) => ({
     adsOn: (await latest.tab.status()).consent === 'yes',
     values: await latest.tab.settings(),
-    readsTags: await browser.permissions.contains(ALL_SITES),
+    readsTags: await mayReadTags(),
   }));
   const [done, setDone] = useState('');
   if (!state) return null;
@@ -29,8 +28,8 @@ export function Settings({ device, act }: ScreenProps): JSX.Element | null {
   const turnOff = async (): Promise<void> => {
     await tab.setConsent('no');
     announceChange();
-    await release(HISTORY);
-    await release(ALL_SITES);
+    await releaseHistory();
+    await allowTags(false);
     await ask('sync', { learnPast: false });
   };
   const erase = async (): Promise<void> => {
@@ -109,6 +108,11 @@ function AdSettings(props: ScreenProps & { values: Values; readsTags: boolean })
   const update = (changes: Partial<Values>): Promise<void> =>
     act(() => tab.updateSettings(changes));
   const paused = pausedUntil !== null && pausedUntil > platform.now();
+  const countByTag = async (on: boolean): Promise<void> => {
+    await allowTags(on);
+    announceChange();
+    await ask('sync', { learnPast: false });
+  };
   const invite = async (code: string): Promise<void> => {
     await tab.updateSettings({ invitation: code.trim() || null });
     await ask('fetchNow');
@@ -177,9 +181,7 @@ function AdSettings(props: ScreenProps & { values: Values; readsTags: boolean })
         label="Count purchases after a click"
         hint="Lets the extension look for an advertiser’s tag on pages. Sites cannot tell, and a purchase leaves only inside your ballot."
         on={readsTags}
-        onChange={(on) =>
-          act(() => (on ? browser.permissions.request(ALL_SITES) : release(ALL_SITES)))
-        }
+        onChange={(on) => act(() => countByTag(on))}
       />
       <Setting label="Invitation code" hint="Only for a network that admits by invitation.">
         {(attributes) => (

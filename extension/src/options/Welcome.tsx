@@ -8,7 +8,7 @@ import { privacyPromise } from '../../../protocol/promise.ts';
 import { TOPICS } from '../../../protocol/topics.ts';
 import { ask } from '../platform/ask.ts';
 import { announceChange } from '../platform/changes.ts';
-import { adPermissions, HISTORY, release } from '../platform/permissions.ts';
+import { adPermissions, HISTORY, releaseHistory } from '../platform/permissions.ts';
 import { findHoldup } from '../ui/ad-state.ts';
 import { Switch } from '../ui/controls.tsx';
 import { HoldupNote } from '../ui/HoldupNote.tsx';
@@ -110,7 +110,7 @@ function Question({ device: { tab, build }, act }: ScreenProps): JSX.Element {
   const allowHistory = async (on: boolean): Promise<void> => {
     setLearn(on);
     if (on) setLearn(await browser.permissions.request(HISTORY));
-    else await release(HISTORY);
+    else await releaseHistory();
   };
   const showAnswer = (): void => {
     location.hash = '#welcome';

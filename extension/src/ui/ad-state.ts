@@ -1,8 +1,9 @@
 // Why there is no ad, in words, for the new tab and for Activity.
 import browser from 'webextension-polyfill';
+import { HOUR_MS } from '../../../protocol/time.ts';
 import type { Device } from '../platform/device.ts';
 import { adPermissions } from '../platform/permissions.ts';
-import { timeOf } from './words.ts';
+import { momentOf, timeOf } from './words.ts';
 
 export interface Holdup {
   kind: 'working' | 'waiting' | 'stuck' | 'permission';
@@ -39,6 +40,12 @@ export async function findHoldup({ build, demo, platform, tab }: Device): Promis
     return stuck('No ad yet', `The last try failed: ${fault.message}. It will be repeated.`);
   if (network && nextFetchAt !== null && nextFetchAt > platform.now()) {
     if (requests.some(({ purpose }) => purpose === 'creatives')) return null;
+    if (nextFetchAt - platform.now() > HOUR_MS) {
+      return stuck(
+        'No ad today',
+        `Today’s one fetch is used. The next is on ${momentOf(nextFetchAt)}.`,
+      );
+    }
     const detail = `They come at about ${timeOf(nextFetchAt)}. The wait keeps the server from linking that request to your enrolment.`;
     if (build.pins) return { kind: 'waiting', title: 'Your first ads are on their way', detail };
   }

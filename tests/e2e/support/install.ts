@@ -26,7 +26,7 @@ export function builtExtension(name: BrowserName) {
   return fileURLToPath(new URL(`../../../dist/extension/${FOLDERS[name]}`, import.meta.url));
 }
 
-/** The demo build. Chromium's prompt for history cannot be answered, so its copy has that granted. */
+/** The demo build. Chromium's prompts cannot be answered, so its copy has every permission. */
 export function demoExtension(name: BrowserName, scratch: string) {
   if (name === 'firefox') return builtExtension(name);
   const copy = join(scratch, 'extension');
@@ -34,6 +34,7 @@ export function demoExtension(name: BrowserName, scratch: string) {
   const path = join(copy, 'manifest.json');
   const manifest = JSON.parse(readFileSync(path, 'utf8'));
   manifest.permissions.push(...manifest.optional_permissions.splice(0));
+  manifest.host_permissions.push(...manifest.optional_host_permissions.splice(0));
   writeFileSync(path, JSON.stringify(manifest));
   return copy;
 }
