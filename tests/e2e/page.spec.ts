@@ -12,7 +12,8 @@ test('the page is worth having with ads off: links by keyboard, looks, and a pic
   install,
   scratch,
 }) => {
-  const tab = await install.newTab();
+  // Opened in front, it would leave the keyboard with the address bar.
+  const tab = await install.newTab({ active: false });
   await tab.text('.clock time', /^\d\d?:\d\d$/);
   await tab.click('.note button');
   await tab.gone('.note');
