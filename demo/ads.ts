@@ -85,7 +85,7 @@ function invitation(url: string): string {
   return `
 Report page   ${url}
 
-Load the extension, say yes, and open a new tab. Then send your ballot from its Activity page.
+Load the extension, say yes, open a new tab, click the ad, and press "Send my ballot now".
   Chrome      chrome://extensions → Developer mode → Load unpacked →
               ${distPath('extension/chrome')}
   Firefox     about:debugging#/runtime/this-firefox → Load Temporary Add-on →
