@@ -1,6 +1,5 @@
 // Turns open batches into closed ones. Each step is its own transaction, so a job that is killed
 // between two leaves work that the next pass finds.
-
 import { dayOf } from '../../protocol/time.ts';
 import { isPastGrace, knownEpoch } from '../admission/epochs.ts';
 import { groupBy } from '../catalog/order.ts';

@@ -45,7 +45,7 @@ export class PirServers {
 async function askPart(server: string, request: Uint8Array): Promise<Uint8Array> {
   const response = await fetch(new URL(PIR_ROUTES.answers, server), {
     method: 'POST',
-    body: request,
+    body: request as Uint8Array<ArrayBuffer>,
     redirect: 'error',
     signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS),
   });

@@ -1,5 +1,4 @@
 // Every table's row type. Each is declared beside the queries that use it.
-
 import type { AdTables } from './ads.ts';
 import type { AdvertiserTables } from './advertisers.ts';
 import type { AuditTables } from './audit.ts';
