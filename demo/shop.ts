@@ -33,9 +33,8 @@ function thanks(brand: Brand): string {
     brand,
     '<meta name="blindtab-conversion" content="">',
     `<h1>Thank you</h1>
-     <p>If you came from the ad, and let the extension see your history or this site, it has just
-     counted a conversion on your device. That leaves inside your next ballot, and this shop will
-     only ever see the total.</p>`,
+     <p>If you came from the ad, the extension has just counted a conversion on your device. It
+     leaves inside your next ballot, and this shop will only ever see the total.</p>`,
   );
 }
 

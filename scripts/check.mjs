@@ -1,8 +1,10 @@
 // `npm test [-- STAGE...]`: sets up, builds, then runs the named stages, or all but `format`.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { ensureBrowsers } from './lib/browsers.mjs';
 import { build, ensurePackages } from './lib/build.mjs';
 import { main, runTool, SetupError, step } from './lib/run.mjs';
-import { cargo } from './lib/rust.mjs';
+import { cargo, workspace } from './lib/rust.mjs';
 import { ensureServers } from './lib/servers.mjs';
 
 /** @type {import('node:child_process').SpawnSyncOptions} */
@@ -20,13 +22,14 @@ const stages = {
       runTool('tsc', ['--project', project], shown);
   },
   rust() {
-    const notTested = ['blindtab-node', 'blindtab-wasm', 'xtask'];
-    const excluded = notTested.flatMap((name) => ['--exclude', name]);
-    cargo(['test', '--locked', '--release', '--workspace', ...excluded], shown);
+    // The bindings and benchmarks have no tests of their own, and are slow to build.
+    const crates = readdirSync(join(workspace, 'crates'));
+    const packages = crates.flatMap((name) => ['--package', `blindtab-${name}`]);
+    cargo(['test', '--locked', '--release', ...packages], shown);
   },
   node() {
     ensureServers();
-    runTool('vitest', ['run', '--passWithNoTests'], shown);
+    runTool('vitest', ['run'], shown);
   },
   browser() {
     ensureBrowsers();
