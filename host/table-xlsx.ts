@@ -6,6 +6,8 @@ import { MAX_COLUMNS, type Sheet, type TableRow } from './table-sheet.ts';
 
 /** A workbook may unpack to this many times the limit on a file, since its XML is so wordy. */
 export const UNPACKED_FACTOR = 4;
+/** Any number of cells can name one shared string, so the size of the XML does not bound the text. */
+const TEXT_FACTOR = 2;
 const MAX_SHEETS = 64;
 const PART =
   /^xl\/(?:workbook\.xml|_rels\/workbook\.xml\.rels|styles\.xml|sharedStrings\.xml|worksheets\/[^/]+\.xml)$/;
@@ -30,6 +32,9 @@ interface Workbook {
   isDate: boolean[];
   /** The workbook's number for 1970-01-01. */
   dayZero: number;
+  /** Characters read so far, with one more for each cell, filled or not. */
+  characters: number;
+  maxCharacters: number;
 }
 
 /** Its visible sheets, in order. */
@@ -41,6 +46,8 @@ export function workbookSheets(bytes: Uint8Array, name: string, maxBytes: number
     strings: sharedStrings(walk),
     isDate: dateStyles(walk),
     dayZero: 25_569,
+    characters: 0,
+    maxCharacters: TEXT_FACTOR * maxBytes,
   };
   const targets = new Map<unknown, string>();
   walk('xl/_rels/workbook.xml.rels', {
@@ -203,7 +210,11 @@ function readRows(
     close(tag, text) {
       if (tag === 'v' || tag === 't') value = (value ?? '') + text;
       formula ||= tag === 'f';
-      if (tag === 'row') take(row);
+      if (tag === 'row') {
+        take(row);
+        // Otherwise nested rows would hand over the same cells again, uncounted.
+        row = { row: row.row, cells: [] };
+      }
       if (tag !== 'c') return;
       if (formula && !value && cell.t !== 'str') {
         throw new Refusal(
@@ -214,8 +225,16 @@ function readRows(
       if (!value) return;
       if (column >= MAX_COLUMNS)
         throw new Refusal('too_large', `${book.name} has over ${MAX_COLUMNS} columns`);
+      const content = cellText(book, cell, value);
+      book.characters += content.length + Math.max(column + 1 - row.cells.length, 1);
+      if (book.characters > book.maxCharacters) {
+        throw new Refusal(
+          'too_large',
+          `${book.name} holds over ${book.maxCharacters} characters; split it`,
+        );
+      }
       while (row.cells.length < column) row.cells.push('');
-      row.cells[column] = cellText(book, cell, value);
+      row.cells[column] = content;
     },
   });
 }

@@ -1,5 +1,5 @@
 // Reads a table as people save it: any usual encoding and separator, a title above the header,
-// empty rows, gzip or a workbook. Time and memory are linear in the size of the file.
+// empty rows, gzip or a workbook. Time and memory are linear in the limit on the file's size.
 import { gunzipSync } from 'node:zlib';
 import { Refusal } from '../protocol/errors.ts';
 import { readInputFile } from './files.ts';
@@ -16,7 +16,7 @@ export interface TableOptions {
   isColumn(key: string): boolean;
   /** Some of those columns, for the message when there is no header. */
   expected: string;
-  /** Also the limit after unpacking gzip. */
+  /** Also the limit after unpacking gzip. The table may have half as many cells. */
   maxBytes: number;
   maxRows: number;
 }
@@ -33,6 +33,9 @@ export interface Table {
 }
 
 const HEADER_WITHIN = 50;
+/** As in Excel. */
+const MAX_CELL_CHARACTERS = 32_767;
+const MAX_HEADER_CHARACTERS = 256;
 
 /** A header without its letter case, spaces and punctuation: `Ad_ID` and `ad id` are `adid`. */
 export function columnKey(header: string): string {
@@ -58,7 +61,15 @@ export function readTable(bytes: Uint8Array, options: TableOptions): Table {
   }
 
   const rows: TableRow[] = [];
+  const maxCells = Math.floor(options.maxBytes / 2);
+  let cellCount = 0;
   sheet.each(header.cells.length, ({ row, cells: raw }) => {
+    if (raw.some(({ length }) => length > MAX_CELL_CHARACTERS)) {
+      throw new Refusal(
+        'too_large',
+        `${name} row ${row}: a cell has over ${MAX_CELL_CHARACTERS} characters; shorten it, or look for a quote that is not closed`,
+      );
+    }
     if (row <= header.row) return;
     const cells = trimmed(raw);
     // The second is the end of a table that was pasted from Markdown.
@@ -66,6 +77,13 @@ export function readTable(bytes: Uint8Array, options: TableOptions): Table {
     if (cells.length === names.length && cells.every((cell, at) => cell === names[at])) return;
     if (rows.push({ row, cells }) > maxRows) {
       throw new Refusal('too_large', `${name} has over ${maxRows} rows; split it`);
+    }
+    cellCount += cells.length;
+    if (cellCount > maxCells) {
+      throw new Refusal(
+        'too_large',
+        `${name} has over ${maxCells} cells; split it, or remove unused columns`,
+      );
     }
   });
   return { header: names, headerRow: header.row, rows, separator: sheet.separator, hasOtherSheets };
@@ -105,7 +123,10 @@ function findHeader(
   let empty = true;
   for (const sheet of sheets) {
     for (const header of sheet.head(HEADER_WITHIN)) {
-      const keys = new Set(header.cells.slice(0, MAX_COLUMNS).map(columnKey));
+      const names = header.cells
+        .slice(0, MAX_COLUMNS)
+        .filter(({ length }) => length <= MAX_HEADER_CHARACTERS);
+      const keys = new Set(names.map(columnKey));
       const known = [...keys].filter(isColumn).length;
       if (known > (best?.known ?? 0)) best = { sheet, header, known };
       if (known > 1 && sheet.separator === null) withHeader.add(sheet);

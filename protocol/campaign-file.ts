@@ -35,6 +35,8 @@ export const IMPORT_LIMITS = {
   rows: 262_144,
   imageBytes: 8 * 2 ** 20,
   imagePixels: 25_000_000,
+  /** All new and changed creatives. Each has its own copy of an image that ads share. */
+  creativesBytes: 512 * 2 ** 20,
   /** One request: the file and its images, in base64. */
   requestBytes: 64 * 2 ** 20,
   /** Checking stops at this many errors. */

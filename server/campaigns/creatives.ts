@@ -1,7 +1,9 @@
 // Makes each ad's creative from its text and its image, doing the slow work once for each image.
 import { sha256 } from '#core/node.js';
 import { toHex } from '../../protocol/bytes.ts';
+import { IMPORT_LIMITS } from '../../protocol/campaign-file.ts';
 import { decodeCreative, encodeCreative } from '../../protocol/creative.ts';
+import { Refusal } from '../../protocol/errors.ts';
 import type { Ad, AdContent } from '../store/ads.ts';
 import { BadCell, quote } from './file/draft.ts';
 import { fitImage } from './images.ts';
@@ -26,8 +28,11 @@ export class CreativeMaker {
   readonly #sources: CreativeSources;
   readonly #sourceHashes = new Map<string, Promise<string | null>>();
   readonly #fitted = new Map<string, Promise<Uint8Array>>();
+  readonly #maxTotalBytes: number;
+  #totalBytes = 0;
 
-  constructor(sources: CreativeSources) {
+  constructor(sources: CreativeSources, maxTotalBytes: number = IMPORT_LIMITS.creativesBytes) {
+    this.#maxTotalBytes = maxTotalBytes;
     this.#sources = sources;
   }
 
@@ -61,6 +66,13 @@ export class CreativeMaker {
     }
     const bytes = encodeCreative({ ...text, image: webp });
     const hash = toHex(sha256(bytes));
+    if (!this.made.has(hash)) this.#totalBytes += bytes.length;
+    if (this.#totalBytes > this.#maxTotalBytes) {
+      throw new Refusal(
+        'too_large',
+        `the new and changed ads take over ${this.#maxTotalBytes} bytes, each with its image; split the file`,
+      );
+    }
     this.made.set(hash, bytes);
     return { image, hash, length: bytes.length };
   }

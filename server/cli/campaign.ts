@@ -132,9 +132,8 @@ function print(
       errors.length > 0 ? [] : changesOf(plan).filter(({ action }) => action === 'update');
     for (const { campaign, headline, fields } of updates) {
       for (const { field, from, to } of fields) {
-        console.log(
-          `${[campaign, headline].filter(Boolean).join(' / ')}: ${field} "${from}" → "${to}"`,
-        );
+        const subject = [campaign, headline].filter(Boolean).join(' / ');
+        console.log(printable(`${subject}: ${field} "${from}" → "${to}"`));
       }
     }
   }

@@ -120,6 +120,8 @@ describe('cells', () => {
     ['topics', 'health', /not a topic/],
     ['topics', 'travel/trains', /such as "travel"/],
     ['keywords', '-free', /negative keyword/],
+    ['keywords', 'bike\x1b[2J', /control character/],
+    ['keywords', 'bike\u202e', /control character/],
     ['schedule', 'Mon 22:00-02:00', /split it/],
     ['conversion_url', 'https://other.example/*', /landing site/],
     ['cap_day', '0', /count of views/],

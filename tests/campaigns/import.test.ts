@@ -9,6 +9,7 @@ import { decodeCreative } from '../../protocol/creative.ts';
 import { DAY_MS } from '../../protocol/time.ts';
 import { paceCampaigns } from '../../server/billing/pace.ts';
 import { applyPlan } from '../../server/campaigns/apply.ts';
+import { CreativeMaker } from '../../server/campaigns/creatives.ts';
 import { checkCampaignFile, importCampaignFile } from '../../server/campaigns/import.ts';
 import { listInventory, loadCreatives } from '../../server/campaigns/inventory.ts';
 import { blindtab } from '../support/cli.ts';
@@ -39,6 +40,18 @@ async function importer(config = {}) {
 }
 
 describe('an import', () => {
+  it('refuses creatives that together pass the limit, and counts equal ones once', async () => {
+    const maker = new CreativeMaker({ maxBytes: 1000 }, 200);
+    const make = (headline) =>
+      maker.make(
+        { headline, description: '', advertiser: 'A', url: 'https://shop.example/' },
+        null,
+      );
+    for (const headline of ['One', 'Two', 'One', 'Two']) await make(headline);
+    await expect(make('Three')).rejects.toMatchObject({ code: 'too_large' });
+    expect(maker.made.size).toBe(2);
+  });
+
   it('changes nothing when it is repeated', async () => {
     const { load, dump, clock } = await importer();
     const first = await load(PAID.replace(',a,', ',,'));

@@ -124,6 +124,30 @@ describe('workbooks', () => {
     );
   });
 
+  it('refuses a small one that stands for a vast table', () => {
+    const vast = (rows, shared) => () => {
+      const xml = `<worksheet><row><c t="str"><v>name</v></c></row>${rows}</worksheet>`;
+      return read(
+        workbook(
+          { A: [] },
+          {
+            parts: {
+              'xl/worksheets/sheet0.xml': xml,
+              'xl/sharedStrings.xml': `<sst><si><t>${shared}</t></si></sst>`,
+            },
+          },
+        ),
+      );
+    };
+    const [near, far] = ['A1', 'AMJ1'].map((at) => `<row><c r="${at}" t="s"><v>0</v></c></row>`);
+    expect(vast(near, 'x'.repeat(32_767))().rows).toHaveLength(1);
+    expect(vast(near, 'x'.repeat(32_768))).toThrow(refusal('too_large', /row 2: a cell has over/));
+    expect(vast(near.repeat(90), 'x'.repeat(2000))).toThrow(refusal('too_large', /holds over/));
+    expect(vast(far.repeat(40), 'x')).toThrow(refusal('too_large', /over 32768 cells/));
+    expect(vast(far.repeat(200), ' ')).toThrow(refusal('too_large', /holds over/));
+    expect(vast(`<row><row>${near}</row></row>`, 'x')().rows).toHaveLength(1);
+  });
+
   it('expands no entity', () => {
     const parts = {
       'xl/sharedStrings.xml': '<!DOCTYPE sst [<!ENTITY a "name">]><sst><si><t>&a;</t></si></sst>',

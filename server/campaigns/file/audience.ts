@@ -1,7 +1,7 @@
 // The cells that say who sees an ad. What cannot be honoured is an error, never a wider audience.
 import { columnKey } from '../../../host/table.ts';
 import type { Targeting } from '../../../protocol/catalog.ts';
-import { BadCell, quote } from './draft.ts';
+import { BadCell, INVISIBLE, quote } from './draft.ts';
 
 type Schedule = NonNullable<Targeting['schedule']>;
 
@@ -84,6 +84,9 @@ export function readKeywords(text: string): string[] {
       .toLowerCase()
       .replace(/[[\]"+\s]+/g, ' ')
       .trim();
+    if (INVISIBLE.test(keyword)) {
+      throw new BadCell('holds an invisible control character; type the keywords again');
+    }
     if (keyword && keyword.length <= 80) return keyword;
     throw new BadCell(`${quote(item)} is not a keyword; use 1 to 80 characters`);
   });

@@ -32,6 +32,9 @@ export class BadCell extends Error {
   }
 }
 
+/** Control characters, and overrides of direction, which can make one text pass for another. */
+export const INVISIBLE = /[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/u;
+
 export type Place = { row: number | null; column: string | null; text?: string };
 export const WHOLE_FILE: Place = { row: null, column: null };
 

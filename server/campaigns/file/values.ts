@@ -7,7 +7,7 @@ import type { Status } from '../../store/campaigns.ts';
 import { type DecimalMark, readAmount } from './amounts.ts';
 import { readCountries, readKeywords, readLanguages, readList, readSchedule } from './audience.ts';
 import { readDate } from './dates.ts';
-import { BadCell, type Cell, type Draft, type Findings, quote } from './draft.ts';
+import { BadCell, type Cell, type Draft, type Findings, INVISIBLE, quote } from './draft.ts';
 
 /** What a cell's meaning depends on, beyond the cell. */
 export interface Conventions {
@@ -62,19 +62,25 @@ const MAY_NOT_APPLY = /^(?:start|end|cpm|cpc|cap_.*|.*budget)$/;
 /** What a spreadsheet shows for a formula that failed. */
 const FORMULA_ERROR = /^#(?:REF!|VALUE!|NAME\?|DIV\/0!|NUM!|N\/A|ERROR!|#{3,})$/;
 
+/** A shorter cell is cheaper to read again than to remember. */
+const LONG_CELL = 256;
+
 /** The drafts whose cells are all good. The others' faults go to `findings`. */
 export function readValues(drafts: Draft[], conventions: Conventions, findings: Findings): Edit[] {
   // Many ads can inherit one cell, and that cell can be a long list.
-  const inherited = new Map<Cell, unknown>();
+  const inherited = new Map<Cell, { field: Field; value: unknown }>();
   const read = (field: Field, cell: Cell): unknown => {
+    if (!cell.more && cell.text.length < LONG_CELL) return readAnew(field, cell);
+    if (inherited.get(cell)?.field !== field)
+      inherited.set(cell, { field, value: readAnew(field, cell) });
+    return inherited.get(cell)?.value;
+  };
+  const readAnew = (field: Field, cell: Cell): unknown => {
     if (!cell.more) return findings.attempt(cell, () => readCell(field, cell.text, conventions));
-    if (!inherited.has(cell)) {
-      const parts = [cell, ...cell.more].map((part) => ({ ...part, more: undefined }));
-      const good = parts.filter((part) => read(field, part) !== undefined).length === parts.length;
-      const text = parts.map((part) => part.text).join(';');
-      inherited.set(cell, good ? read(field, { ...cell, text, more: undefined }) : undefined);
-    }
-    return inherited.get(cell);
+    const parts = [cell, ...cell.more].map((part) => ({ ...part, more: undefined }));
+    const good = parts.filter((part) => read(field, part) !== undefined).length === parts.length;
+    const text = parts.map((part) => part.text).join(';');
+    return good ? readAnew(field, { ...cell, text, more: undefined }) : undefined;
   };
 
   return drafts.flatMap((draft) => {
@@ -112,8 +118,7 @@ function line(limit: number): (text: string) => string {
       .replace(/\s+/g, ' ')
       .trim()
       .normalize('NFC');
-    // Overrides of direction can make one text pass for another.
-    if (/[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/u.test(tidy) || tidy === '') {
+    if (INVISIBLE.test(tidy) || tidy === '') {
       throw new BadCell('holds an invisible control character; type the text again');
     }
     if (tidy.includes('\ufffd')) {
