@@ -105,6 +105,7 @@ function checkExpiry({ now }: Run, { lastDay }: { lastDay: number }): void {
  * When the chain was last broken. An operator that restores a backup forks, so a fork is noted and
  * taken. Refusing would stop no attack: the signer could as well give one person an unbroken chain.
  * An older catalog is refused, since anyone who serves the directory could replay one.
+ * A gap that cannot be checked is no sign of a fork: any device that was long offline has one.
  */
 async function checkChain(
   run: Run,
@@ -118,7 +119,7 @@ async function checkChain(
   if (older && catalog.manifest === held.manifestId) {
     throw new Refusal('bad_catalog', 'the catalog is older than the one that this device holds');
   }
-  return run.now();
+  return chain === 'forked' ? run.now() : held.chainBrokenAt;
 }
 
 async function sweepFiles(writer: Writer, network: Network, catalog: Catalog): Promise<void> {

@@ -135,6 +135,16 @@ describe('the catalog chain', () => {
     });
   });
 
+  it.each([34, 2])('shows no break over a gap of %i that cannot be followed', async (gap) => {
+    const { network, background, tab } = await readyDevice();
+    for (let i = 1; i < gap; i++) await network.publish();
+    const missed = network.heads.get(0).file;
+    await network.publish();
+    network.files.delete(missed);
+    await background.fetchNow();
+    expect((await tab.activity()).network).toMatchObject({ serial: 1 + gap, chainBrokenAt: null });
+  });
+
   /** A device at serial 3, and a server whose chain has gone back to serial 1. */
   async function restored() {
     const device = await readyDevice();
