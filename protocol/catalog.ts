@@ -12,6 +12,8 @@ import { Day } from './time.ts';
 export const MAX_FILE_BYTES = 128 * 2 ** 20;
 /** The signed file alone. */
 export const MAX_CATALOG_BYTES = 2 ** 20;
+/** All the packs of a catalog whose devices download every one. */
+export const MAX_PACKS_BYTES = 200 * 2 ** 20;
 export const PAGE_SLOTS = 1024;
 
 /** Names an ad, a campaign or an advertiser, and says nothing about it. */

@@ -1,5 +1,10 @@
 // The files that a catalog names, which every device downloads, and the shelf of stored ads.
-import type { Catalog, CatalogAd, PirParams } from '../../protocol/catalog.ts';
+import {
+  type Catalog,
+  type CatalogAd,
+  MAX_PACKS_BYTES,
+  type PirParams,
+} from '../../protocol/catalog.ts';
 import { decodeCreative } from '../../protocol/creative.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import { parseJson } from '../../protocol/parse.ts';
@@ -19,7 +24,6 @@ import { cached, download, hashOf, keepFile } from './files.ts';
 import { findAds } from './pages.ts';
 import type { Run } from './run.ts';
 
-const MAX_BUNDLE_BYTES = 200 * 2 ** 20;
 const MAX_FAILURES_LOGGED = 200;
 
 /** The bytes that came for an ad. Null if they failed their check. */
@@ -121,8 +125,8 @@ export async function storeArrivals(
 /** Every device keeps every creative of a bundle, so the packs that it lacks say nothing of it. */
 async function unpackBundle(run: Run, network: Network, catalog: Catalog): Promise<void> {
   const { packs } = catalog;
-  if (packs.reduce((sum, { length }) => sum + length, 0) > MAX_BUNDLE_BYTES) {
-    throw new Refusal('bad_catalog', `the catalog's bundle is over ${MAX_BUNDLE_BYTES} bytes`);
+  if (packs.reduce((sum, { length }) => sum + length, 0) > MAX_PACKS_BYTES) {
+    throw new Refusal('bad_catalog', `the catalog's bundle is over ${MAX_PACKS_BYTES} bytes`);
   }
   const held = await run.read(heldCreatives);
   const missing = await findAds(

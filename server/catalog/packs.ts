@@ -19,15 +19,19 @@ export interface Packing {
   places: Map<string, { pack: number; offset: number }>;
 }
 
-/** `lengths` has each creative that must be in a pack, by its hash. */
+/**
+ * `lengths` has each creative that must be in a pack, by its hash. The packs may hold `maxUnused`
+ * bytes of other creatives.
+ */
 export async function packCreatives(
   store: Store,
   lengths: ReadonlyMap<string, number>,
   previous: WholeCatalog | null,
   keepUntil: number,
+  maxUnused: number,
 ): Promise<Packing> {
   const packing: Packing = previous
-    ? packsToKeep(lengths, previous)
+    ? packsToKeep(lengths, previous, maxUnused)
     : { packs: [], places: new Map() };
   await keepFiles(
     store,
@@ -53,8 +57,12 @@ export async function packCreatives(
   return packing;
 }
 
-/** A pack stays while at least half of its bytes are still in use. */
-function packsToKeep(lengths: ReadonlyMap<string, number>, previous: WholeCatalog): Packing {
+/** A pack stays while at least half of its bytes are still in use, and the rest have room. */
+function packsToKeep(
+  lengths: ReadonlyMap<string, number>,
+  previous: WholeCatalog,
+  maxUnused: number,
+): Packing {
   const inUse = new Map(
     previous.ads.flatMap(({ creative }) =>
       creative && lengths.has(creative.sha256) ? [[creative.sha256, creative] as const] : [],
@@ -65,10 +73,13 @@ function packsToKeep(lengths: ReadonlyMap<string, number>, previous: WholeCatalo
   const crowded = previous.packs.filter(isSmall).length > MOST_SMALL_PACKS;
 
   const kept: Packing = { packs: [], places: new Map() };
+  let unused = 0;
   for (const [index, pack] of previous.packs.entries()) {
     const creatives = contents.get(index) ?? [];
     const used = creatives.reduce((sum, { length }) => sum + length, 0);
     if (2 * used < pack.length || (crowded && isSmall(pack))) continue;
+    if (unused + pack.length - used > maxUnused) continue;
+    unused += pack.length - used;
     for (const { sha256, offset } of creatives) {
       kept.places.set(sha256, { pack: kept.packs.length, offset });
     }

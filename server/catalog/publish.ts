@@ -1,7 +1,7 @@
 // Turns today's ads into one signed catalog for each edition, when anything has changed.
 import { sha256 } from '#core/node.js';
 import { toHex } from '../../protocol/bytes.ts';
-import type { CatalogAd } from '../../protocol/catalog.ts';
+import { type CatalogAd, MAX_PACKS_BYTES } from '../../protocol/catalog.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import { GRACE_DAYS } from '../../protocol/manifest.ts';
 import type { WholeCatalog } from '../../protocol/pages.ts';
@@ -93,11 +93,19 @@ export async function publish(
   // An edition that has run out of ads still gets a catalog: its devices go on sending ballots.
   const byEdition = groupBy(inventory, ({ terms }) => editions.get(terms.id));
   const publications: Publication[] = [];
+  let refusal: Refusal | undefined;
   for (const edition of [...new Set(editions.values())].sort((a, b) => a - b)) {
-    publications.push(
-      await publishEdition(context, epoch, edition, byEdition.get(edition) ?? [], options),
-    );
+    try {
+      publications.push(
+        await publishEdition(context, epoch, edition, byEdition.get(edition) ?? [], options),
+      );
+    } catch (error) {
+      // One edition that is too large must not hold up the others.
+      if (!(error instanceof Refusal) || error.code !== 'too_large') throw error;
+      refusal ??= error;
+    }
   }
+  if (refusal) throw refusal;
   return publications;
 }
 
@@ -124,6 +132,7 @@ async function publishEdition(
   const unchanged = head?.held ? head.manifest === epoch.id && !release : head?.content === content;
   if (unchanged) return outcome;
 
+  const maxUnused = config.delivery.mode === 'bundle' ? roomInBundle(edition, ads) : Infinity;
   const previous = head ? await readCatalog(store, head) : null;
   const changes = describeChanges(previous, ads, epoch, config.delivery.mode);
   if (dryRun) return { ...outcome, changes };
@@ -135,10 +144,21 @@ async function publishEdition(
     edition,
     lastDay: lastDay + OVERLAP_DAYS,
     taxonomy,
-    ...(await placeCreatives(context, ads, previous, lastDay + GRACE_DAYS)),
+    ...(await placeCreatives(context, ads, previous, lastDay + GRACE_DAYS, maxUnused)),
   };
   const won = await extendChain(context, head, draft, { content, held: false });
   return won ? { ...outcome, changes } : outcome;
+}
+
+/** The bytes that these ads leave free in a bundle. Refuses one that devices would refuse. */
+function roomInBundle(edition: number, ads: readonly SlottedAd[]): number {
+  const lengths = new Map(ads.map(({ creative }) => [creative?.sha256, creative?.length ?? 0]));
+  const bytes = [...lengths.values()].reduce((sum, length) => sum + length, 0);
+  if (bytes <= MAX_PACKS_BYTES) return MAX_PACKS_BYTES - bytes;
+  throw new Refusal(
+    'too_large',
+    `edition ${edition} is not published: its creatives take ${bytes} bytes, and devices refuse a bundle over ${MAX_PACKS_BYTES}; set delivery.mode to "pir", or pause some of its ads and lower delivery.editionAds, so that new ads go to smaller editions`,
+  );
 }
 
 async function placeCreatives(
@@ -146,10 +166,11 @@ async function placeCreatives(
   slotted: readonly SlottedAd[],
   previous: WholeCatalog | null,
   keepUntil: number,
+  maxUnused: number,
 ): Promise<Pick<WholeCatalog, 'delivery' | 'packs' | 'ads'>> {
   const showing = slotted.flatMap(({ terms, creative }) => (creative ? [{ terms, creative }] : []));
   const lengths = new Map(showing.map(({ creative }) => [creative.sha256, creative.length]));
-  const { packs, places } = await packCreatives(store, lengths, previous, keepUntil);
+  const { packs, places } = await packCreatives(store, lengths, previous, keepUntil, maxUnused);
   const pir =
     config.delivery.mode === 'pir' ? await preparePir(store, showing, previous, keepUntil) : null;
 
