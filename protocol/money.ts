@@ -3,8 +3,10 @@ import { z } from 'zod';
 
 export const UNIT = 1_000_000;
 export const CENT = 10_000;
-/** The largest budget or price. Sums of them stay far below 2^53. */
+/** The largest budget or price. */
 export const MAX_AMOUNT = 100_000_000 * UNIT;
+/** Where a campaign's running sums stop, so that they stay exact: 2^53 is nine times this. */
+export const MAX_TOTAL = 10 * MAX_AMOUNT;
 
 export const Micros = z.int().describe('Millionths of the currency');
 export const Currency = z.string().regex(/^[A-Z]{3}$/, 'needs an ISO 4217 code such as "EUR"');

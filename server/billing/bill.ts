@@ -1,12 +1,11 @@
 // Enters each opened batch in the ledger, exactly once.
-import type { Price } from '../../protocol/money.ts';
 import { dayOf } from '../../protocol/time.ts';
 import { knownEpoch } from '../admission/epochs.ts';
 import { byId, loadBook } from '../campaigns/book.ts';
 import { groupBy } from '../catalog/order.ts';
 import type { Context } from '../context.ts';
 import type { Job } from '../jobs/runner.ts';
-import { type Ad, type PastPrice, pastPricesSince } from '../store/ads.ts';
+import { pastPricesSince } from '../store/ads.ts';
 import { lockAdvertisers } from '../store/advertisers.ts';
 import { loadBalances, saveBalances } from '../store/balances.ts';
 import type { Batch } from '../store/batches.ts';
@@ -20,9 +19,10 @@ import {
   unbilledBatches,
 } from '../store/charges.ts';
 import { atomically } from '../store/open.ts';
-import { allowances } from '../store/rates.ts';
+import { allowances, budgetsDuring } from '../store/rates.ts';
 import { standardError } from '../tally/error.ts';
-import { freeMicros, isCheaper, withDelivery, worth } from './ledger.ts';
+import { freeMicros, withDelivery, worth } from './ledger.ts';
+import { priceDuring } from './prices.ts';
 
 export const billJob: Job = { name: 'bill', run: billOpenedBatches };
 
@@ -35,12 +35,12 @@ async function billBatch({ store, now }: Context, batch: Batch): Promise<void> {
   const ads = byId((await loadBook(store)).ads);
   const pastPrices = groupBy(await pastPricesSince(store, batch.first_day), ({ ad }) => ad);
   const error = standardError([(await knownEpoch(store, batch.manifest)).manifest.rules]);
-  // A campaign that has yet to serve can have totals, but they are pure noise.
-  const begun = await allowances(store, batch.last_day);
+  const budgets = await budgetsDuring(store, batch.first_day, batch.last_day);
   const allowed = await allowances(store, await lastOpenedDay(store));
   const cells = totals.flatMap((counts) => {
     const ad = ads.get(counts.ad);
-    if (!ad || !begun.has(ad.campaign)) return [];
+    // A campaign that has yet to serve can have totals, but they are pure noise.
+    if (!ad || !budgets.has(ad.campaign)) return [];
     const price = priceDuring(batch, ad, pastPrices.get(ad.id) ?? [], counts);
     return price ? [{ ...counts, ad, nanos: worth(price, counts) }] : [];
   });
@@ -57,6 +57,7 @@ async function billBatch({ store, now }: Context, batch: Batch): Promise<void> {
       const before = balances.of(campaign);
       const limits = {
         budget: campaigns.get(campaign)?.budget ?? null,
+        servedUnder: budgets.get(campaign) ?? 0,
         allowance: allowed.get(campaign) ?? 0,
       };
       const nanos = own.reduce((total, cell) => total + cell.nanos, 0n);
@@ -84,19 +85,6 @@ async function billBatch({ store, now }: Context, batch: Batch): Promise<void> {
       steps.map(({ charge }) => charge),
     );
   });
-}
-
-/** The lowest price that the ad had on any day of the batch. */
-function priceDuring(
-  { last_day }: Batch,
-  { content }: Ad,
-  past: PastPrice[],
-  counts: { views: number; clicks: number },
-): Price | undefined {
-  const current = content.price ? [{ ...content.price, first_day: content.priceSince }] : [];
-  return [...past, ...current]
-    .filter(({ first_day }) => first_day <= last_day)
-    .sort((a, b) => (isCheaper(a, b, counts) ? -1 : 1))[0];
 }
 
 function sum<K extends string>(rows: Record<K, number>[], key: K): number {

@@ -12,6 +12,7 @@ import { loadBalances, saveBalances } from '../store/balances.ts';
 import { newId } from '../store/ids.ts';
 import { type ChargeSum, chargeSums, type InvoiceRow, insertInvoice } from '../store/invoices.ts';
 import { atomically } from '../store/open.ts';
+import { withInvoice } from './ledger.ts';
 
 /** What each advertiser would be invoiced now, for those who owe anything. */
 export async function draftInvoices({ store, config }: Context, scope: Scope): Promise<Invoice[]> {
@@ -58,10 +59,7 @@ export async function issueInvoices(
       const invoice = { id: newId(), advertiser: advertiser.id, issued_day: dayOf(at), currency };
       const row = await insertInvoice(tx, invoice, campaigns);
       const balances = await loadBalances(tx);
-      await saveBalances(
-        tx,
-        campaigns.map(balances.of).map((one) => ({ ...one, invoiced: one.billed })),
-      );
+      await saveBalances(tx, campaigns.map(balances.of).map(withInvoice));
       const detail = `no. ${row.number}: ${decimalOf(total)} ${currency}`;
       await recordAudit(tx, [
         { at, actor, advertiser: advertiser.id, action: 'invoice issued', detail },

@@ -1,4 +1,5 @@
 // Gives each paid campaign that can serve its rate for the day.
+import { MAX_TOTAL } from '../../protocol/money.ts';
 import { dayOf } from '../../protocol/time.ts';
 import { campaignsWithAds, loadBook } from '../campaigns/book.ts';
 import { holdOn } from '../campaigns/serving.ts';
@@ -87,7 +88,8 @@ export async function paceCampaigns(context: Context, again = new Set<string>())
       campaign: id,
       day: today,
       millionths: Math.ceil(rate * 1e6),
-      daily_budget: daily_budget ?? budget,
+      budget: budget ?? MAX_TOTAL,
+      daily_budget: daily_budget ?? budget ?? MAX_TOTAL,
     };
   });
   await saveRates(store, next);

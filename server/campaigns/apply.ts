@@ -4,21 +4,14 @@ import { Refusal } from '../../protocol/errors.ts';
 import { dayOf } from '../../protocol/time.ts';
 import { withBudget } from '../billing/ledger.ts';
 import { paceCampaigns } from '../billing/pace.ts';
+import { agreePrices } from '../billing/prices.ts';
 import { groupBy } from '../catalog/order.ts';
 import type { Context } from '../context.ts';
-import {
-  type Ad,
-  dropCreatives,
-  insertPastPrices,
-  type PastPrice,
-  saveAds,
-  saveCreatives,
-} from '../store/ads.ts';
+import { type Ad, dropCreatives, insertPastPrices, saveAds, saveCreatives } from '../store/ads.ts';
 import { insertAdvertisers, reviseAdvertiser } from '../store/advertisers.ts';
 import { type AuditEntry, recordAudit } from '../store/audit.ts';
 import { loadBalances, saveBalances } from '../store/balances.ts';
 import { saveCampaigns } from '../store/campaigns.ts';
-import { newId } from '../store/ids.ts';
 import { atomically, type Store } from '../store/open.ts';
 import { type Book, byId } from './book.ts';
 import type { Plan } from './plan.ts';
@@ -43,7 +36,8 @@ export async function applyPlan(context: Context, plan: Plan, applying: Applying
     if (approve && after.review === 'pending') ads.set(after.id, { ...after, review: 'approved' });
     else if (change) ads.set(after.id, after);
   }
-  const pastPrices = noteHistory(ads, plan, book, dayOf(now));
+  noteStops(ads, plan, book, dayOf(now));
+  const priced = agreePrices([...ads.values()], dayOf(now));
 
   const touched = new Set([
     ...campaigns.map(({ after }) => after.id),
@@ -69,14 +63,14 @@ export async function applyPlan(context: Context, plan: Plan, applying: Applying
     );
     await rebalance(tx, campaigns, dayOf(now));
     await saveCreatives(tx, plan.creatives);
-    await saveAds(tx, [...ads.values()]);
+    await saveAds(tx, priced.ads);
     await dropCreatives(
       tx,
       plan.ads.flatMap(({ before, change }) =>
         before && change?.needsReview ? [before.creative] : [],
       ),
     );
-    await insertPastPrices(tx, pastPrices);
+    await insertPastPrices(tx, priced.past);
     await recordAudit(tx, auditEntries(plan, applying, ads, now));
   });
   await paceCampaigns(context, touched);
@@ -95,34 +89,19 @@ async function rebalance(tx: Store, campaigns: Plan['campaigns'], today: number)
   await saveBalances(tx, changed);
 }
 
-/** Records in `ads` which of them stop showing today, and returns the prices that they leave. */
-function noteHistory(ads: Map<string, Ad>, plan: Plan, book: Book, today: number): PastPrice[] {
+/** Records in `ads` which of them stop showing today. */
+function noteStops(ads: Map<string, Ad>, plan: Plan, book: Book, today: number): void {
   const campaigns = byId(plan.campaigns.map(({ after }) => after));
-  const pastPrices: PastPrice[] = [];
   for (const before of book.ads) {
     const was = book.campaigns.get(before.campaign);
     const is = campaigns.get(before.campaign);
     if (!was || !is) continue;
     const balance = book.balances.of(was.id);
-    let after = ads.get(before.id) ?? before;
-
-    const { price, priceSince } = before.content;
-    if (price && JSON.stringify(price) !== JSON.stringify(after.content.price)) {
-      pastPrices.push({
-        id: newId(),
-        ad: before.id,
-        first_day: priceSince,
-        last_day: today,
-        ...price,
-      });
-      after = { ...after, content: { ...after.content, priceSince: today } };
-    }
+    const after = ads.get(before.id) ?? before;
     if (!holdOn(before, was, balance, today) && holdOn(after, is, balance, today)) {
-      after = { ...after, stopped_day: today };
+      ads.set(after.id, { ...after, stopped_day: today });
     }
-    if (after !== before) ads.set(after.id, after);
   }
-  return pastPrices;
 }
 
 function auditEntries(

@@ -24,7 +24,7 @@ const TARGETING = {
 /** What a new ad starts from. */
 export function blankContent(advertiser: string, price: Price | null): AdContent {
   const text = { headline: '', description: '', advertiser, url: '' };
-  return { group: '', text, image: null, targeting: {}, conversionUrl: null, price, priceSince: 0 };
+  return { group: '', text, image: null, targeting: {}, conversionUrl: null, price, agreed: null };
 }
 
 export function kept<T>(value: T | undefined, old: T): T {

@@ -108,7 +108,9 @@ function settle(plan: CampaignPlan, { book, byOperator }: Planning, findings: Fi
     }
 
     const { billed } = book.balances.of(after.id);
-    if (field === 'budget' && after.budget !== null && after.budget < billed) {
+    // Late totals can take spend past a lowered budget, and a file may still repeat that budget.
+    const isNew = field === 'budget' && after.budget !== before?.budget;
+    if (isNew && after.budget !== null && after.budget < billed) {
       findings.error(
         placeOf(first, field),
         `is below the ${decimalOf(billed)} already spent; give at least that, or pause the campaign`,

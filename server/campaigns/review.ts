@@ -2,8 +2,9 @@
 import { Refusal } from '../../protocol/errors.ts';
 import { dayOf } from '../../protocol/time.ts';
 import { paceCampaigns } from '../billing/pace.ts';
+import { agreePrices } from '../billing/prices.ts';
 import type { Context } from '../context.ts';
-import { type Ad, saveAds } from '../store/ads.ts';
+import { type Ad, insertPastPrices, saveAds } from '../store/ads.ts';
 import { reviseAdvertiser } from '../store/advertisers.ts';
 import { recordAudit } from '../store/audit.ts';
 import { atomically } from '../store/open.ts';
@@ -40,13 +41,15 @@ export async function reviewAds(
     };
   });
 
+  const priced = agreePrices(reviewed, dayOf(at));
   const owners = new Set(reviewed.map(({ advertiser }) => advertiser));
   await atomically(context.store, async (tx) => {
     for (const id of [...owners].sort()) {
       const seen = book.advertisers.get(id);
       if (seen) await reviseAdvertiser(tx, seen);
     }
-    await saveAds(tx, reviewed);
+    await saveAds(tx, priced.ads);
+    await insertPastPrices(tx, priced.past);
     await recordAudit(
       tx,
       reviewed.map(({ advertiser, content }) => ({

@@ -93,7 +93,7 @@ export function campaignRows(book: Book, sumOf: SumOf): Row[] {
     label: name,
     detail: book.advertisers.get(advertiser)?.name ?? '',
     sum: sumOf(id),
-    ...(budget !== null && { budgetLeft: budget - book.balances.of(id).billed }),
+    ...(budget !== null && { budgetLeft: Math.max(0, budget - book.balances.of(id).billed) }),
   }));
 }
 

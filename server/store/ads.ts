@@ -19,8 +19,8 @@ export interface AdContent {
   conversionUrl: string | null;
   /** Null for a house ad. */
   price: Price | null;
-  /** The first day of that price. */
-  priceSince: number;
+  /** The last price that was approved, which is the one billed. Null before the first. */
+  agreed: (Price & { first_day: number }) | null;
 }
 
 export interface Ad {

@@ -6,9 +6,9 @@ export interface Balance {
   campaign: string;
   /** The worth of all its totals, in billionths: exact for any CPM. Noise can make it negative. */
   delivered: bigint;
-  /** Delivery above an earlier budget, in micros. A larger budget does not make it billable. */
-  forgiven: number;
-  /** In micros, and whole cents. Never below `invoiced`, nor above the budget. */
+  /** Delivery that stays free, in micros: it was above a spent budget, or free on an invoice. */
+  forgiven: bigint;
+  /** In micros, and whole cents. Never below `invoiced`, nor above a budget that was in force. */
   billed: number;
   invoiced: number;
   /** The day on which `billed` reached the budget. */
@@ -16,7 +16,7 @@ export interface Balance {
 }
 
 export interface BalanceTables {
-  balances: Omit<Balance, 'delivered'> & { delivered: string };
+  balances: Omit<Balance, 'delivered' | 'forgiven'> & { delivered: string; forgiven: string };
 }
 
 export interface Balances {
@@ -26,13 +26,19 @@ export interface Balances {
 
 export function balancesFrom(rows: Balance[]): Balances {
   const byCampaign = new Map(rows.map((row) => [row.campaign, row]));
-  const zero = { delivered: 0n, forgiven: 0, billed: 0, invoiced: 0, spent_day: null };
+  const zero = { delivered: 0n, forgiven: 0n, billed: 0, invoiced: 0, spent_day: null };
   return { of: (campaign) => byCampaign.get(campaign) ?? { campaign, ...zero } };
 }
 
 export async function loadBalances(store: Store): Promise<Balances> {
   const rows = await store.selectFrom('balances').selectAll().execute();
-  return balancesFrom(rows.map((row) => ({ ...row, delivered: BigInt(row.delivered) })));
+  return balancesFrom(
+    rows.map((row) => ({
+      ...row,
+      delivered: BigInt(row.delivered),
+      forgiven: BigInt(row.forgiven),
+    })),
+  );
 }
 
 /** The caller holds the lock of each campaign's advertiser. */
@@ -40,7 +46,13 @@ export async function saveBalances(tx: Store, balances: Balance[]): Promise<void
   for (const chunk of inChunks(balances)) {
     await tx
       .insertInto('balances')
-      .values(chunk.map((balance) => ({ ...balance, delivered: String(balance.delivered) })))
+      .values(
+        chunk.map((balance) => ({
+          ...balance,
+          delivered: String(balance.delivered),
+          forgiven: String(balance.forgiven),
+        })),
+      )
       .onConflict((conflict) =>
         conflict.column('campaign').doUpdateSet(({ ref }) => ({
           delivered: ref('excluded.delivered'),

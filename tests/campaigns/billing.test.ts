@@ -91,6 +91,71 @@ describe.each(ENGINES)('on %s', (engine) => {
     const issued = await Promise.all([1, 2, 3].map(() => operator.call('issueInvoices')));
     expect(issued.flat()).toMatchObject([{ number: 1, total: 10 * UNIT }]);
   });
+
+  it('goes on billing after 100 days of the largest daily budget', async () => {
+    const { open, nextDay, a, spend } = await oneCampaign(
+      { daily_budget: 100_000_000, cpm: 5 },
+      {},
+      engine,
+    );
+    for (let day = 0; day < 100; day++) await nextDay();
+    await open({ [a]: 1000 });
+    expect(await spend()).toBe(5);
+  });
+
+  it('goes on pacing and billing after clicks at the largest price', async () => {
+    const { open, nextDay, a, invoice } = await oneCampaign(
+      { daily_budget: 5, cpc: 100_000_000 },
+      {},
+      engine,
+    );
+    for (let day = 0; day < 2; day++) {
+      await open({ [a]: { views: 200_000, clicks: 100_000 } });
+      expect(await invoice()).toEqual([5]);
+      await nextDay();
+    }
+  });
+
+  it("keeps a day's highest daily budget", async () => {
+    const { shop, open, nextDay, a, campaign, spend } = await oneCampaign(
+      { daily_budget: 5, cpm: 5 },
+      {},
+      engine,
+    );
+    const setDaily = (amount) => shop.upload(`campaign,ad_id,daily_budget\nC,a,${amount}`);
+    await setDaily('0.01');
+    await open({ [a]: 2000 });
+    expect(await campaign()).toMatchObject({ dailyBudget: CENT, spend: 5 * UNIT });
+    await nextDay();
+    await setDaily('3');
+    await open({ [a]: 2000 });
+    expect(await spend()).toBe(8);
+  });
+
+  it('bills delivery under the budget of its days, and a lower budget from the next', async () => {
+    const { shop, open, nextDay, today, a, campaign, spend, invoice } = await oneCampaign(
+      { budget: 100, cpm: 10 },
+      {},
+      engine,
+    );
+    const { id } = await campaign();
+    await shop.call('editCampaign', { id, budget: '10' });
+    await nextDay();
+    await open({ [a]: 4000 }, { first_day: today() - 1, last_day: today() - 1 });
+    expect(await campaign()).toMatchObject({
+      spend: 40 * UNIT,
+      serving: { state: 'budget_spent' },
+    });
+    await open({ [a]: 500 });
+    expect(await invoice()).toEqual([40]);
+    expect((await shop.call('getReport', { by: 'campaign' })).rows[0].budgetLeft).toBe(0);
+
+    await shop.upload('campaign,ad_id,budget,group\nC,a,10,G');
+    expect((await shop.call('getAd', { id: a })).cells.group).toBe('G');
+    await shop.call('editCampaign', { id, budget: '100' });
+    await open({ [a]: 1000 });
+    expect(await spend()).toBe(50);
+  });
 });
 
 describe('a bill', () => {
@@ -127,6 +192,43 @@ describe('a bill', () => {
     await nextDay();
     await open({ [a]: { views: 900, clicks: 1 } });
     expect(await spend()).toBe(9);
+  });
+
+  it('takes late ballots of a campaign that was stopped by lowering its budget', async () => {
+    const { shop, open, nextDay, a, campaign, spend } = await oneCampaign({ budget: 100, cpm: 10 });
+    await open({ [a]: 1000 });
+    await shop.call('editCampaign', { id: (await campaign()).id, budget: '10' });
+    expect((await campaign()).serving.state).toBe('budget_spent');
+    await nextDay();
+    await open({ [a]: 20_000 });
+    expect(await spend()).toBe(100);
+  });
+
+  it('never charges for what an invoice called free', async () => {
+    const { operator, open, nextDay, a } = await oneCampaign({ daily_budget: 5, cpc: 1 });
+    const lines = async () => (await operator.call('issueInvoices'))[0].lines;
+    await open({ [a]: { views: 900, clicks: 8 } });
+    expect(await lines()).toMatchObject([{ amount: 5 * UNIT, free: 3 * UNIT }]);
+    await nextDay();
+    await open({ [a]: { views: 900, clicks: 1 } });
+    expect(await lines()).toMatchObject([{ amount: UNIT, free: 0 }]);
+  });
+
+  it('counts a lower price only from the day of its approval', async () => {
+    const { shop, approveAll, open, nextDay, today, a, spend } = await oneCampaign({
+      budget: 1000,
+      cpm: 5,
+    });
+    await shop.call('editAd', { id: a, cells: { cpm: '0.000001' } });
+    await open({ [a]: 1000 });
+    expect(await spend()).toBe(5);
+    await shop.call('editAd', { id: a, cells: { cpm: '2' } });
+    await nextDay();
+    await approveAll();
+    await open({ [a]: 1000 }, { first_day: today() - 1, last_day: today() - 1 });
+    expect(await spend()).toBe(10);
+    await open({ [a]: 1000 });
+    expect(await spend()).toBe(12);
   });
 
   it("goes by the ballots' day, and by the lower price across a change", async () => {

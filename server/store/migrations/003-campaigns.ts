@@ -65,7 +65,8 @@ export const campaigns: Migration = async (db, types) => {
     .addColumn('campaign', 'text', needed)
     .addColumn('day', 'integer', needed)
     .addColumn('millionths', 'integer', needed)
-    .addColumn('daily_budget', 'bigint')
+    .addColumn('budget', 'bigint', needed)
+    .addColumn('daily_budget', 'bigint', needed)
     .addPrimaryKeyConstraint('rates_key', ['campaign', 'day'])
     .execute();
   await db.schema.createIndex('rates_by_day').on('rates').column('day').execute();
@@ -74,7 +75,7 @@ export const campaigns: Migration = async (db, types) => {
     .createTable('balances')
     .addColumn('campaign', 'text', key)
     .addColumn('delivered', 'text', needed)
-    .addColumn('forgiven', 'bigint', needed)
+    .addColumn('forgiven', 'text', needed)
     .addColumn('billed', 'bigint', needed)
     .addColumn('invoiced', 'bigint', needed)
     .addColumn('spent_day', 'integer')
