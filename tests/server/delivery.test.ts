@@ -101,7 +101,9 @@ describe('the PIR gateway', () => {
     const { request, read } = await (await publish(TWO_GROUPS, ADS)).ask(...ADS);
     sets.unshift([`http://127.0.0.1:${await freePort()}`], sets[0].slice(1));
     const { fetch: token } = await epoch.tokens();
-    for (const { bytes } of await times(3, () => send(token, request))) {
+    // Each request starts at another set. A token may have only two uploads at once.
+    for (const _ of sets) {
+      const { bytes } = await send(token, request);
       expect(await read(bytes)).toEqual(['first', 'last']);
     }
   });

@@ -158,7 +158,7 @@ function Money(campaign: CampaignView): VNode {
   const { spend, budget, dailyBudget, free, rate } = campaign;
   const tiles = [
     ['Daily budget', dailyBudget ? money(dailyBudget) : '–', 'On average over the days served'],
-    ['Delivered free', money(free), 'Above the budget, never billed'],
+    ['Delivered free', money(free), 'Above the budget; final once invoiced'],
     [
       'Pacing today',
       rate === null ? '–' : `${(100 * rate).toFixed(rate < 0.1 ? 1 : 0)}%`,
