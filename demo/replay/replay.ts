@@ -2,9 +2,9 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { FileCache } from '../../client/index.ts';
+import { groupBy } from '../../host/group-by.ts';
 import { GRACE_DAYS, MAX_ADS, type Profile } from '../../protocol/manifest.ts';
 import { DAY_MS } from '../../protocol/time.ts';
-import { groupBy } from '../../server/catalog/order.ts';
 import { epochInForce } from '../../server/catalog/publish.ts';
 import { type BatchState, batchesInState } from '../../server/store/batches.ts';
 import { type Device, insist, simulateDevice } from '../device.ts';

@@ -1,8 +1,9 @@
 // Turns open batches into closed ones. Each step is its own transaction, so a job that is killed
 // between two leaves work that the next pass finds.
+
+import { groupBy } from '../../host/group-by.ts';
 import { dayOf } from '../../protocol/time.ts';
 import { isPastGrace, knownEpoch } from '../admission/epochs.ts';
-import { groupBy } from '../catalog/order.ts';
 import type { Config } from '../config.ts';
 import type { Context } from '../context.ts';
 import type { Job } from '../jobs/runner.ts';

@@ -1,5 +1,5 @@
 // Which open batches close together. A batch is one sum, so it can be merged but never split.
-import { groupBy } from '../catalog/order.ts';
+import { groupBy } from '../../host/group-by.ts';
 import type { Batch } from '../store/batches.ts';
 
 export type Mergeable = Pick<Batch, 'language' | 'country' | 'ballots'>;

@@ -1,8 +1,9 @@
 // Enters each opened batch in the ledger, exactly once.
+
+import { groupBy } from '../../host/group-by.ts';
 import { dayOf } from '../../protocol/time.ts';
 import { knownEpoch } from '../admission/epochs.ts';
 import { byId, loadBook } from '../campaigns/book.ts';
-import { groupBy } from '../catalog/order.ts';
 import type { Context } from '../context.ts';
 import type { Job } from '../jobs/runner.ts';
 import { pastPricesSince } from '../store/ads.ts';

@@ -1,10 +1,10 @@
 // Invoices. Each takes all of an advertiser's charges that no earlier one has, and never changes.
 import { toCsv } from '../../host/csv.ts';
+import { groupBy } from '../../host/group-by.ts';
 import type { Invoice } from '../../protocol/console/reports.ts';
 import { decimalOf } from '../../protocol/money.ts';
 import { dateOf, dayOf } from '../../protocol/time.ts';
 import { byId } from '../campaigns/book.ts';
-import { groupBy } from '../catalog/order.ts';
 import type { Context } from '../context.ts';
 import { listAdvertisers, lockAdvertisers, type Scope } from '../store/advertisers.ts';
 import { recordAudit } from '../store/audit.ts';

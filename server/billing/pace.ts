@@ -1,9 +1,10 @@
 // Gives each paid campaign that can serve its rate for the day.
+
+import { groupBy } from '../../host/group-by.ts';
 import { MAX_TOTAL } from '../../protocol/money.ts';
 import { dayOf } from '../../protocol/time.ts';
 import { campaignsWithAds, loadBook } from '../campaigns/book.ts';
 import { holdOn } from '../campaigns/serving.ts';
-import { groupBy } from '../catalog/order.ts';
 import type { Context } from '../context.ts';
 import type { Job } from '../jobs/runner.ts';
 import type { Ad } from '../store/ads.ts';

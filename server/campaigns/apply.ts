@@ -1,11 +1,11 @@
 // Saves a plan in one transaction.
 
+import { groupBy } from '../../host/group-by.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import { dayOf } from '../../protocol/time.ts';
 import { withBudget } from '../billing/ledger.ts';
 import { paceCampaigns } from '../billing/pace.ts';
 import { agreePrices } from '../billing/prices.ts';
-import { groupBy } from '../catalog/order.ts';
 import type { Context } from '../context.ts';
 import { type Ad, dropCreatives, insertPastPrices, saveAds, saveCreatives } from '../store/ads.ts';
 import { insertAdvertisers, reviseAdvertiser } from '../store/advertisers.ts';

@@ -1,6 +1,7 @@
 // All that the store holds of some advertisers' campaigns, read at one time.
+
+import { groupBy } from '../../host/group-by.ts';
 import { Refusal } from '../../protocol/errors.ts';
-import { groupBy } from '../catalog/order.ts';
 import { type Ad, listAds } from '../store/ads.ts';
 import { type Advertiser, listAdvertisers, type Scope } from '../store/advertisers.ts';
 import { type Balances, balancesFrom, loadBalances } from '../store/balances.ts';

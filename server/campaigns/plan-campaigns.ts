@@ -1,7 +1,8 @@
 // Gathers edits into advertisers and campaigns, and settles each campaign's budget and status.
+
+import { groupBy } from '../../host/group-by.ts';
 import type { Change } from '../../protocol/campaign-file.ts';
 import { decimalOf } from '../../protocol/money.ts';
-import { groupBy } from '../catalog/order.ts';
 import type { Advertiser } from '../store/advertisers.ts';
 import { type Campaign, isHouse } from '../store/campaigns.ts';
 import { nameKey, newId } from '../store/ids.ts';

@@ -1,13 +1,13 @@
 // Works out what edits would change, and everything wrong with them, without touching the store.
 import { setImmediate } from 'node:timers/promises';
 import { sha256 } from '#core/node.js';
+import { groupBy } from '../../host/group-by.ts';
 import { toHex } from '../../protocol/bytes.ts';
 import type { Change } from '../../protocol/campaign-file.ts';
 import { TEXT_LIMITS } from '../../protocol/creative.ts';
 import type { Price } from '../../protocol/money.ts';
 import { encodeJson } from '../../protocol/parse.ts';
 import { dateOf } from '../../protocol/time.ts';
-import { groupBy } from '../catalog/order.ts';
 import type { Ad } from '../store/ads.ts';
 import type { Advertiser } from '../store/advertisers.ts';
 import { isHouse } from '../store/campaigns.ts';

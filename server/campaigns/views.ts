@@ -1,4 +1,6 @@
 // Campaigns and ads as the API shows them, each with why it is or is not serving.
+
+import { groupBy } from '../../host/group-by.ts';
 import {
   type AdView,
   type CampaignView,
@@ -7,7 +9,6 @@ import {
 } from '../../protocol/console/campaigns.ts';
 import { dateOf, dayOf } from '../../protocol/time.ts';
 import { freeMicros } from '../billing/ledger.ts';
-import { groupBy } from '../catalog/order.ts';
 import type { Context } from '../context.ts';
 import type { Ad } from '../store/ads.ts';
 import { type Campaign, isHouse } from '../store/campaigns.ts';

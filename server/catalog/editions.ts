@@ -1,12 +1,14 @@
 // Splits a large network into editions, so that a device's ballot, catalog and PIR pass stay the
 // size of one edition. An ad is in one edition, and never moves: events for it may still wait.
+
+import { groupBy } from '../../host/group-by.ts';
 import { MAX_EDITIONS } from '../../protocol/bucket.ts';
 import type { AdTerms } from '../../protocol/catalog.ts';
 import { MAX_ADS } from '../../protocol/manifest.ts';
 import { listInventory } from '../campaigns/inventory.ts';
 import type { Context } from '../context.ts';
 import { adEditions, type Market } from '../store/catalogs.ts';
-import { byTopic, groupBy } from './order.ts';
+import { byTopic } from './order.ts';
 
 /** The slots of a new epoch: its fullest edition plus a quarter, rounded up to 64. 0 with no ads. */
 export async function slotsNeeded({ store, config }: Context, firstDay: number): Promise<number> {

@@ -1,4 +1,4 @@
-// Ordering and grouping of ads, for dealing them over editions and over PIR shards.
+// Ordering of ads, for dealing them over editions and over PIR shards.
 import { randomInt } from 'node:crypto';
 import type { AdTerms } from '../../protocol/catalog.ts';
 
@@ -7,17 +7,6 @@ export function byTopic(a: AdTerms, b: AdTerms): number {
   const [first, second] = [a.targeting.topics?.[0] ?? '', b.targeting.topics?.[0] ?? ''];
   if (first !== second) return first < second ? -1 : 1;
   return b.weight - a.weight || (a.id < b.id ? -1 : 1);
-}
-
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 export function shuffled<T>(items: readonly T[]): T[] {

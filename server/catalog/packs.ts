@@ -1,13 +1,14 @@
 // Packs are files of concatenated creatives. Devices in bundle mode download them all, PIR servers
 // build from them, and anyone can rebuild the PIR masks from them. A new catalog keeps the packs
 // that it can, so that only new creatives are downloaded.
+
+import { groupBy } from '../../host/group-by.ts';
 import { concat } from '../../protocol/bytes.ts';
 import type { Catalog } from '../../protocol/catalog.ts';
 import type { WholeCatalog } from '../../protocol/pages.ts';
 import { loadCreatives } from '../campaigns/inventory.ts';
 import { keepFiles, putFile } from '../store/files.ts';
 import type { Store } from '../store/open.ts';
-import { groupBy } from './order.ts';
 
 const PACK_BYTES = 16 * 2 ** 20;
 /** Past this many packs under a sixteenth of full size, they are packed again as one. */

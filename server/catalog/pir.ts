@@ -1,12 +1,12 @@
 // The PIR half of a catalog: each creative's record, and each group's seed and mask.
 import { isDeepStrictEqual } from 'node:util';
 import { newSeed, pirMask, pirPlan, pirShape } from '#core/node.js';
+import { groupBy } from '../../host/group-by.ts';
 import { toHex } from '../../protocol/bytes.ts';
 import type { AdTerms, Delivery, PirParams } from '../../protocol/catalog.ts';
 import type { WholeCatalog } from '../../protocol/pages.ts';
 import { keepFiles, putFile } from '../store/files.ts';
 import type { Store } from '../store/open.ts';
-import { groupBy } from './order.ts';
 import { creativesInOrder } from './packs.ts';
 import { dealShards, type Position } from './shards.ts';
 

@@ -1,5 +1,6 @@
 // Turns today's ads into one signed catalog for each edition, when anything has changed.
 import { sha256 } from '#core/node.js';
+import { groupBy } from '../../host/group-by.ts';
 import { toHex } from '../../protocol/bytes.ts';
 import { type CatalogAd, MAX_PACKS_BYTES } from '../../protocol/catalog.ts';
 import { Refusal } from '../../protocol/errors.ts';
@@ -16,7 +17,6 @@ import { currentTaxonomy } from '../store/taxonomy.ts';
 import { extendChain, readCatalog } from './chain.ts';
 import { type Changes, describeChanges } from './changes.ts';
 import { placeNewAds } from './editions.ts';
-import { groupBy } from './order.ts';
 import { packCreatives } from './packs.ts';
 import { preparePir } from './pir.ts';
 import { giveSlots, type SlottedAd } from './slots.ts';

@@ -1,7 +1,8 @@
 // `blindtab epoch status`.
+
+import { groupBy } from '../../host/group-by.ts';
 import { dateOf, dayOf } from '../../protocol/time.ts';
 import { KEY_DAYS } from '../../protocol/trustee-charter.ts';
-import { groupBy } from '../catalog/order.ts';
 import type { Context } from '../context.ts';
 import { describeDays } from '../epochs/errand.ts';
 import { refusalCounts } from '../store/refusals.ts';

@@ -1,10 +1,11 @@
 // The rows of each kind of report, before small ones are folded.
+
+import { groupBy } from '../../host/group-by.ts';
 import type { DayState, ReportRow } from '../../protocol/console/reports.ts';
 import { dateOf } from '../../protocol/time.ts';
 import { worth } from '../billing/ledger.ts';
 import { type Book, campaignsWithAds } from '../campaigns/book.ts';
 import { stampOf } from '../campaigns/serving.ts';
-import { groupBy } from '../catalog/order.ts';
 import type { Batch } from '../store/batches.ts';
 import type { BilledBatch } from '../store/charges.ts';
 import { add, apportion, type Sum, ZERO } from './sums.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { groupBy } from '../../host/group-by.ts';
 import { marketOf, placeNewAds } from '../../server/catalog/editions.ts';
-import { groupBy } from '../../server/catalog/order.ts';
 
 let serial = 0;
 const makeAds = (count, targeting = (_) => ({})) =>

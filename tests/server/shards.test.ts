@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { pirPlan, pirShape } from '#core/node.js';
-import { groupBy } from '../../server/catalog/order.ts';
+import { groupBy } from '../../host/group-by.ts';
 import { dealShards } from '../../server/catalog/shards.ts';
 
 const makeAds = (count, prefix = 'ad') =>

@@ -1,6 +1,7 @@
 // The state of the network.
+
+import { groupBy } from '../../../host/group-by.ts';
 import { dateOf, dayOf } from '../../../protocol/time.ts';
-import { groupBy } from '../../catalog/order.ts';
 import { bucketLabel } from '../../reports/rows.ts';
 import { adsWithSlots, currentCatalogs } from '../../store/catalogs.ts';
 import { refusalCounts } from '../../store/refusals.ts';
