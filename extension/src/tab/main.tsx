@@ -5,4 +5,5 @@ import './scenes/scenes.css';
 import './sponsored/sponsored.css';
 import { NewTab } from './NewTab.tsx';
 
+document.body.replaceChildren();
 render(<NewTab />, document.body);
