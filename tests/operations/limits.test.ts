@@ -196,7 +196,7 @@ it.runIf(process.env.BLINDTAB_FULL)(
     const [healthMedianMs, healthWorstMs] = [healthMs[healthMs.length >> 1], healthMs.at(-1)];
     const [perSecond, overload] = [1000 * capacity, offered / capacity];
     console.log({ perSecond, overload, statuses, peakMiB, healthMedianMs, healthWorstMs });
-    expect(Object.keys(statuses)).toEqual(['409', '503 retry']);
+    expect(Object.keys(statuses)).toEqual(['422', '503 retry']);
     expect(peakMiB).toBeLessThan(1024);
     expect(await allBatches(network.context.store)).toMatchObject([{ ballots: 1 }]);
   },
