@@ -4,9 +4,9 @@ import { defineConfig } from '@playwright/test';
 export default defineConfig({
   testDir: 'tests/e2e',
   testMatch: '*.spec.ts',
-  projects: [{ name: 'chromium' }, { name: 'firefox' }],
-  // The tests of a project share one browser and one network, and some of them time a second.
-  workers: 1,
+  // The tests of a project share one browser and one network, so each project has one worker.
+  projects: ['chromium', 'firefox'].map((name) => ({ name, workers: 1 })),
+  workers: 2,
   timeout: 240_000,
   expect: { timeout: 60_000 },
   forbidOnly: true,
