@@ -1,14 +1,15 @@
-// Builds and runs one binary of the blindtab-bench crate.
+// Builds and runs one binary of a crate in wasm-core/bench.
 import { execFileSync } from 'node:child_process';
 import { ensureRust, workspace } from '../scripts/lib/rust.mjs';
 
 /** The one JSON object that the binary prints. Cargo's progress goes to standard error. */
 export function runNative<Result = Record<string, unknown>>(
+  crate: string,
   name: string,
   args: string[] = [],
 ): Result {
   ensureRust();
-  const target = ['--package', 'blindtab-bench', '--bin', name];
+  const target = ['--package', `blindtab-bench-${crate}`, '--bin', name];
   const output = execFileSync('cargo', ['run', '--locked', '--release', ...target, '--', ...args], {
     cwd: workspace,
     encoding: 'utf8',

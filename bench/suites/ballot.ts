@@ -23,7 +23,7 @@ function dollarsPerThousand(ballotMs: number, impressionsPerDay: number): number
 }
 
 export async function run({ ads = 4096 }: { ads?: number }): Promise<Record<string, unknown>> {
-  const native = runNative<Native>('ballot', ['--ads', String(ads)]);
+  const native = runNative<Native>('ads', 'ballot', ['--ads', String(ads)]);
   const device = await timeDevice(ads, ads <= 8192 ? 5 : 1);
   return {
     verify_vs_decompress: native.verify_ms / native.decompress_ms,

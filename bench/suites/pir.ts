@@ -10,7 +10,7 @@ import { runNative } from '../native.ts';
 const ROUNDS = 10;
 
 export async function run({ ads = 4096 }: { ads?: number }): Promise<Record<string, unknown>> {
-  const server = runNative('pir', ['--ads', String(ads), '--spiral', buildSpiral()]);
+  const server = runNative('ads', 'pir', ['--ads', String(ads), '--spiral', buildSpiral()]);
   wasm.initSync({ module: readFileSync(new URL('../../dist/core/wasm_bg.wasm', import.meta.url)) });
   return { ...server, wasm_day_ms: deviceDay(ads), wasm_day_65536_ads_ms: deviceDay(65_536) };
 }

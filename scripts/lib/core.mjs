@@ -1,5 +1,13 @@
-// Builds the Rust core into dist/core: the WASM module, the Node addon and their types.
-import { copyFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+// Builds the Rust core into dist/core: Node addons, WASM modules and their types.
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { root, step } from './run.mjs';
 import { cargo, WASM_TARGET, workspace } from './rust.mjs';
@@ -7,41 +15,93 @@ import { cargo, WASM_TARGET, workspace } from './rust.mjs';
 const target = process.env.CARGO_TARGET_DIR ?? join(workspace, 'target');
 const out = join(root, 'dist', 'core');
 
-/** @returns {void} */
-export function buildCore() {
-  mkdirSync(out, { recursive: true });
-  step('Building the core for Node', buildAddon);
-  step('Building the core for browsers', () => buildWasm('blindtab-wasm', 'wasm'));
+/** @typedef {{ crate: string, name: string }} Output a crate, and its name in dist/core */
+/** @typedef {{ addon: Output, wasm: Output }} Core */
+
+/** The ads have a crate for each target, since their two sides share little. */
+const ADS = {
+  addon: { crate: 'blindtab-node', name: 'node' },
+  wasm: { crate: 'blindtab-wasm', name: 'wasm' },
+};
+
+/**
+ * @param {string} name `ads`, or a module
+ * @returns {Core}
+ */
+function coreOf(name) {
+  const crate = `blindtab-${name}-core`;
+  return name === 'ads' ? ADS : { addon: { crate, name }, wasm: { crate, name: `wasm-${name}` } };
+}
+
+/** @returns {string[]} `ads`, and each protocol crate that has bindings of its own name */
+function allCores() {
+  const crates = readdirSync(join(workspace, 'crates'));
+  return ['ads', ...crates.filter((name) => existsSync(join(workspace, 'bindings', name)))];
 }
 
 /**
- * @param {string} crate
- * @param {string} name of the module in dist/core
+ * @param {string[]} [names]
+ * @param {string[]} [flags] for cargo
  * @returns {void}
  */
-function buildWasm(crate, name) {
-  cargo(['build', '--locked', '--profile', 'wasm', '--target', WASM_TARGET, '--package', crate]);
-  const module = join(target, WASM_TARGET, 'wasm', `${crate.replaceAll('-', '_')}.wasm`);
-  cargo(['run', '--locked', '--package', 'xtask', '--', module, out, name]);
+export function buildCore(names = allCores(), flags = ['--locked']) {
+  const cores = names.map(coreOf);
+  mkdirSync(out, { recursive: true });
+  step('Building the core for Node', () => {
+    const packages = cores.flatMap(({ addon }) => ['--package', addon.crate]);
+    cargo(['build', ...flags, '--release', ...packages], {
+      env: { ...process.env, NAPI_TYPE_DEF_TMP_FOLDER: target },
+    });
+    for (const { addon } of cores) installAddon(addon);
+  });
+  step('Building the core for browsers', () => {
+    const packages = cores.flatMap(({ wasm }) => ['--package', wasm.crate]);
+    cargo(['build', ...flags, '--profile', 'wasm', '--target', WASM_TARGET, ...packages]);
+    for (const core of cores) {
+      const { crate, name } = core.wasm;
+      const module = join(target, WASM_TARGET, 'wasm', `${crate.replaceAll('-', '_')}.wasm`);
+      cargo(['run', ...flags, '--package', 'xtask', '--', module, out, name]);
+      if (core !== ADS) shareTypes(core);
+    }
+  });
 }
 
-/** @returns {void} */
-function buildAddon() {
-  const types = join(target, 'napi-types');
-  mkdirSync(types, { recursive: true });
-  cargo(['build', '--locked', '--release', '--package', 'blindtab-node'], {
-    env: { ...process.env, NAPI_TYPE_DEF_TMP_FOLDER: types },
-  });
-
-  const library = process.platform === 'darwin' ? 'libblindtab_node.dylib' : 'libblindtab_node.so';
-  const addon = join(out, `core.${process.platform}-${process.arch}.node`);
+/**
+ * @param {Output} addon
+ * @returns {void}
+ */
+function installAddon({ crate, name }) {
+  const library = `lib${crate.replaceAll('-', '_')}.${process.platform === 'darwin' ? 'dylib' : 'so'}`;
+  const addon = join(out, `${name}.${process.platform}-${process.arch}.node`);
   // Writing over a library in place would crash any process that has it loaded.
   copyFileSync(join(target, 'release', library), `${addon}.new`);
   renameSync(`${addon}.new`, addon);
 
-  const exports = readExports(join(types, 'blindtab-node'));
-  writeFileSync(join(out, 'node.js'), loader(exports));
-  writeFileSync(join(out, 'node.d.ts'), declarations(exports));
+  const exports = ['blindtab-bridge', crate].flatMap((each) => readExports(join(target, each)));
+  writeFileSync(join(out, `${name}.js`), loader(name, exports));
+  writeFileSync(join(out, `${name}.d.ts`), declarations(exports));
+}
+
+/**
+ * A module's two builds have one source, so its WASM takes the addon's types.
+ * @param {Core} core
+ * @returns {void}
+ */
+function shareTypes({ addon, wasm }) {
+  const path = join(out, `${wasm.name}.d.ts`);
+  const declared = readFileSync(path, 'utf8').matchAll(/^export (?:function|class) (\w+)/gm);
+  const names = [...declared].map(([, name]) => name).filter((name) => name !== 'initSync');
+  writeFileSync(
+    path,
+    `import type * as addon from './${addon.name}.js';
+export type * from './${addon.name}.js';
+export { ${names.join(', ')} } from './${addon.name}.js';
+/** What the addon and the WASM module both have. */
+export type Core = Pick<typeof addon, ${names.map((name) => `'${name}'`).join(' | ')}>;
+export function initSync(source: { module: Uint8Array }): unknown;
+export default function init(): Promise<unknown>;
+`,
+  );
 }
 
 /** @typedef {{ kind: string, name: string, def: string, js_doc: string }} Export */
@@ -58,13 +118,14 @@ function readExports(path) {
 }
 
 /**
+ * @param {string} addon its name in dist/core
  * @param {Export[]} exports
  * @returns {string}
  */
-function loader(exports) {
+function loader(addon, exports) {
   const names = exports.filter(({ kind }) => ['fn', 'struct', 'const'].includes(kind));
   return `import { createRequire } from 'node:module';
-const addon = createRequire(import.meta.url)(\`./core.\${process.platform}-\${process.arch}.node\`);
+const addon = createRequire(import.meta.url)(\`./${addon}.\${process.platform}-\${process.arch}.node\`);
 export const { ${names.map(({ name }) => name).join(', ')} } = addon;
 `;
 }

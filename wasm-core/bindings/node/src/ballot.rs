@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use blindtab_ballot::{self as ballot, BallotError, Header, PadSecret, Sum, Tag, Verifier};
+use blindtab_bridge::{Background, Result, coded, in_background, rng};
 use blindtab_group::{Coded, codec};
 use napi::bindgen_prelude::{AsyncTask, Uint8Array};
 use napi_derive::napi;
-
-use crate::bridge::{Background, Result, coded, in_background, rng};
 
 /// An epoch's ballot rules.
 #[napi(object)]

@@ -7,7 +7,7 @@ use napi::bindgen_prelude::{AsyncTask, Uint8Array};
 use napi_derive::napi;
 
 use crate::ballot::Rules;
-use crate::bridge::{Background, Result, coded, in_background};
+use blindtab_bridge::{Background, Result, coded, in_background};
 
 /// What a trustee publishes of its noise.
 #[napi(object)]

@@ -2,12 +2,11 @@
 
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
+use blindtab_bridge::{Background, Result, coded, in_background, rng};
 use blindtab_pir::{Group, Params, PirError, Record, Secret};
 use napi::bindgen_prelude::{AsyncTask, Int32Array, Uint8Array};
 use napi_derive::napi;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-
-use crate::bridge::{Background, Result, coded, in_background, rng};
 
 /// The shape of a catalog's database.
 #[napi(object)]

@@ -1,13 +1,12 @@
 //! Day tokens, for the server and for simulated devices.
 
+use blindtab_bridge::{Background, Result, coded, in_background, rng};
 use blindtab_group::codec;
 use blindtab_token::day::{self, AwaitingTokens, Request};
 use blindtab_token::{Element, SecretKey};
 use napi::bindgen_prelude::{AsyncTask, Uint8Array};
 use napi_derive::napi;
 use zeroize::Zeroizing;
-
-use crate::bridge::{Background, Result, coded, in_background, rng};
 
 /// A request for day tokens.
 #[napi(object)]

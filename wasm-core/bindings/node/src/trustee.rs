@@ -8,7 +8,7 @@ use napi_derive::napi;
 use rand_core::Rng;
 
 use crate::ballot::Rules;
-use crate::bridge::{Background, Result, coded, in_background, rng};
+use blindtab_bridge::{Background, Result, coded, in_background, rng};
 
 /// The tags of one day's ballots in one bucket.
 #[napi(object)]

@@ -1,11 +1,10 @@
 //! Sealing ballots.
 
 use blindtab_ballot::{self as ballot, Header, PadSecret};
+use blindtab_bridge::{Failure, object, rng};
 use js_sys::{Reflect, Uint8Array};
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 use zeroize::Zeroizing;
-
-use crate::bridge::{Failure, object, rng};
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = "

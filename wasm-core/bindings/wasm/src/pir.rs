@@ -1,11 +1,10 @@
 //! The device's half of PIR.
 
+use blindtab_bridge::{Failure, object, rng};
 use blindtab_pir::{Params, Secret};
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 use zeroize::Zeroizing;
-
-use crate::bridge::{Failure, object, rng};
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = "

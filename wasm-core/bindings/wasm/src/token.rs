@@ -1,13 +1,12 @@
 //! The device's side of day tokens.
 
+use blindtab_bridge::{Failure, object, rng};
 use blindtab_group::codec;
 use blindtab_token::Element;
 use blindtab_token::day::AwaitingTokens;
 use js_sys::Uint8Array;
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
-
-use crate::bridge::{Failure, object, rng};
 
 /// Asks for a ballot token and a fetch token for each of 1 to 31 days. Store `state` before
 /// sending `request`.

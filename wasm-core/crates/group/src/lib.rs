@@ -4,6 +4,7 @@
 //! Like every protocol crate it does no I/O and has no clock. Randomness is an argument.
 
 pub mod codec;
+pub mod hash;
 pub mod signature;
 pub mod transcript;
 pub mod vector;

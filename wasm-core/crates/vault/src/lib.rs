@@ -3,6 +3,8 @@
 //! A sealed secret is a version byte, a 16-byte salt, a 24-byte nonce, the ciphertext and its tag.
 //! The version fixes the cost of Argon2id, so a damaged file cannot ask for more memory.
 
+pub mod wrap;
+
 use argon2::{Algorithm, Argon2, Block, Params, Version};
 use blindtab_group::Coded;
 use blindtab_group::codec::{DecodeError, Reader};
@@ -30,6 +32,8 @@ pub enum VaultError {
     PassphraseLength,
     #[error("the passphrase is wrong, or the sealed secret is damaged")]
     Passphrase,
+    #[error("a stored secret was sealed under another keys.json, or is damaged")]
+    WrappingKey,
 }
 
 impl Coded for VaultError {
@@ -38,6 +42,7 @@ impl Coded for VaultError {
             Self::Decode(error) => error.code(),
             Self::TooLarge => "bad_length",
             Self::PassphraseLength | Self::Passphrase => "bad_passphrase",
+            Self::WrappingKey => "bad_config",
         }
     }
 }

@@ -1,24 +1,30 @@
-//! What every export needs: coded errors, work off the event loop, and the system's randomness.
+//! The Node side: coded errors, and work off the event loop.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use blindtab_group::Coded;
-use getrandom::SysRng;
 use napi::bindgen_prelude::{AsyncTask, ToNapiValue, TypeName};
+pub use napi::bindgen_prelude::{Float64Array, Uint8Array, Uint32Array};
 use napi::{Env, JsError, Task};
-use rand_core::UnwrapErr;
 
-/// Its error reaches JavaScript as an `Error` with a `code` property.
+/// Reaches JavaScript as an `Error` with a `code` property.
+pub type Failure = napi::Error<&'static str>;
+
+/// What an export returns if it can fail.
 pub type Result<T> = napi::Result<T, &'static str>;
 
-/// Carries a crate's error across, for `map_err`.
-pub fn coded(error: impl Coded) -> napi::Error<&'static str> {
-    napi::Error::new(error.code(), error.to_string())
+/// An error of the binding's own.
+pub fn refusal(code: &'static str, message: String) -> Failure {
+    napi::Error::new(code, message)
 }
 
-/// The operating system's generator.
-pub fn rng() -> UnwrapErr<SysRng> {
-    UnwrapErr(SysRng)
+/// Copies integers out to JavaScript.
+pub fn words(values: &[u32]) -> Uint32Array {
+    Uint32Array::new(values.to_vec())
+}
+
+/// Copies numbers out to JavaScript.
+pub fn floats(values: &[f64]) -> Float64Array {
+    Float64Array::new(values.to_vec())
 }
 
 /// Runs `work` on Node's thread pool. State the promise's type with `ts_return_type`.
