@@ -1,11 +1,31 @@
 import { defineConfig } from '@playwright/test';
+import { browserPath } from './scripts/lib/browsers.mjs';
 
-// Each project's name is a browser of tests/e2e/support/browser.ts, and every spec runs in both.
 export default defineConfig({
-  testDir: 'tests/e2e',
   testMatch: '*.spec.ts',
-  // The tests of a project share one browser and one network, so each project has one worker.
-  projects: ['chromium', 'firefox'].map((name) => ({ name, workers: 1 })),
+  projects: [
+    // The extension, in each browser of tests/e2e/support/browser.ts. A project's tests share one
+    // browser and one network, so it has one worker.
+    ...['chromium', 'firefox'].map((name) => ({ name, testDir: 'tests/e2e', workers: 1 })),
+    // The modules' pages, on a phone's screen.
+    {
+      name: 'pages',
+      testDir: 'tests/pages',
+      use: {
+        viewport: { width: 390, height: 844 },
+        actionTimeout: 60_000,
+        launchOptions: {
+          executablePath: browserPath('chromium'),
+          args: [
+            '--disable-gpu',
+            '--disable-quic',
+            '--no-proxy-server',
+            '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+          ],
+        },
+      },
+    },
+  ],
   workers: 2,
   timeout: 240_000,
   expect: { timeout: 60_000 },

@@ -2,7 +2,11 @@ import { Command } from 'commander';
 import { jsonOption, wholeNumber } from '../host/options.ts';
 import { DEMO_PORT } from '../protocol/network.ts';
 import type { DemoOptions } from './ads.ts';
+import { attestDemoCommand } from './attest/command.ts';
+import { cashDemoCommand } from './cash/command.ts';
 import { untilInterrupted } from './interrupt.ts';
+import { rideDemoCommand } from './ride/command.ts';
+import { tollDemoCommand } from './toll/command.ts';
 
 export function demoCommand(): Command {
   const demo = new Command('demo').description('run a whole network on this machine, until Ctrl-C');
@@ -24,5 +28,9 @@ export function demoCommand(): Command {
       const { runAdDemo } = await import('./ads.ts');
       await untilInterrupted((signal) => runAdDemo({ ...options, port }, signal));
     });
-  return demo;
+  return demo
+    .addCommand(cashDemoCommand())
+    .addCommand(tollDemoCommand())
+    .addCommand(rideDemoCommand())
+    .addCommand(attestDemoCommand());
 }

@@ -4,10 +4,14 @@ import { open, readFile, rename, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { Refusal } from '../protocol/errors.ts';
 
-/** Replaces a file in one step. Only its owner can read it. */
-export async function writePrivateFile(path: string, data: string | Uint8Array): Promise<void> {
+/** Replaces a file in one step. Unless `mode` says otherwise, only its owner can read it. */
+export async function writePrivateFile(
+  path: string,
+  data: string | Uint8Array,
+  mode = 0o600,
+): Promise<void> {
   const draft = `${path}.${randomUUID()}.tmp`;
-  const file = await open(draft, 'wx', 0o600);
+  const file = await open(draft, 'wx', mode);
   try {
     await file.writeFile(data);
     await file.sync();
@@ -37,9 +41,13 @@ export async function readInputFile(path: string, maxBytes: number): Promise<Buf
 }
 
 /** Writes a file where a person asked for it. */
-export async function writeOutputFile(path: string, data: string | Uint8Array): Promise<void> {
+export async function writeOutputFile(
+  path: string,
+  data: string | Uint8Array,
+  mode = 0o600,
+): Promise<void> {
   try {
-    await writePrivateFile(path, data);
+    await writePrivateFile(path, data, mode);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === 'ENOENT') throw new Refusal('not_found', `${dirname(path)} does not exist`);

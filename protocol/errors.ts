@@ -79,6 +79,18 @@ export const ERROR_STATUS = {
   bad_campaign_file: 422,
   bad_taxonomy: 422,
 
+  // Key directories
+  bad_directory: 422,
+  forked_directory: 409,
+
+  // Cash
+
+  // Tolls
+
+  // Rides
+
+  // Attestation
+
   // Set-up
   bad_config: 400,
   bad_backup: 400,

@@ -9,6 +9,10 @@ import { Layout, MAX_ADS, MAX_EPOCH_DAYS, Profile, Trustee } from '../protocol/m
 import { Currency } from '../protocol/money.ts';
 import { DEMO_PORT } from '../protocol/network.ts';
 import { parse, parseJson } from '../protocol/parse.ts';
+import { AttestSettings } from './modules/attest/settings.ts';
+import { CashSettings } from './modules/cash/settings.ts';
+import { RideSettings } from './modules/ride/settings.ts';
+import { TollSettings } from './modules/toll/settings.ts';
 
 const HttpUrl = z.url({ protocol: /^https?$/ });
 const Subnet = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6(), z.literal('loopback')], {
@@ -30,6 +34,11 @@ export const Config = z.strictObject({
       metricsToken: z.string().min(16).optional(),
     })
     .prefault({}),
+  ads: z.strictObject({ enabled: z.boolean().default(true) }).prefault({}),
+  cash: CashSettings.prefault({}),
+  toll: TollSettings.prefault({}),
+  ride: RideSettings.prefault({}),
+  attest: AttestSettings.prefault({}),
   trustees: z.array(Trustee).max(5).default([]),
   privacy: z
     .strictObject({

@@ -11,6 +11,7 @@ const KeyFile = z.object({
   signing: hex(32),
   token: hex(32),
   admin: hex(32),
+  wrapping: hex(32),
 });
 
 export interface OperatorKeys {
@@ -20,6 +21,8 @@ export interface OperatorKeys {
   token: Uint8Array;
   /** The bearer credential of the admin routes. */
   admin: string;
+  /** Encrypts the modules' secrets in the store. */
+  wrapping: Uint8Array;
 }
 
 export function keysPath(dir: string): string {
@@ -32,6 +35,7 @@ export async function createKeys(dir: string): Promise<void> {
     signing: toHex(core.newSigningKey()),
     token: toHex(core.newTokenKey()),
     admin: toHex(crypto.getRandomValues(new Uint8Array(32))),
+    wrapping: toHex(crypto.getRandomValues(new Uint8Array(32))),
   };
   await writePrivateFile(keysPath(dir), encodeJson(keys));
 }
@@ -39,5 +43,10 @@ export async function createKeys(dir: string): Promise<void> {
 export async function readKeys(dir: string): Promise<OperatorKeys> {
   const path = keysPath(dir);
   const keys = parseJson(KeyFile, await readInputFile(path, 4096), path, 'bad_config');
-  return { signing: fromHex(keys.signing), token: fromHex(keys.token), admin: keys.admin };
+  return {
+    signing: fromHex(keys.signing),
+    token: fromHex(keys.token),
+    admin: keys.admin,
+    wrapping: fromHex(keys.wrapping),
+  };
 }

@@ -3,12 +3,14 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
+import { offlineWorkers } from './offline-workers.ts';
 
 const root = fileURLToPath(new URL('src', import.meta.url));
 const pages = readdirSync(root).map((folder) => join(root, folder, 'index.html'));
 
 export default defineConfig({
   root,
+  plugins: [offlineWorkers()],
   logLevel: 'warn',
   build: {
     outDir: '../../dist/web',

@@ -1,6 +1,6 @@
 import { Refusal } from '../../protocol/errors.ts';
+import { inSequence } from '../../protocol/sequence.ts';
 import type { Background, BackgroundOptions } from '../api/background.ts';
-import { inSequence } from '../sequence.ts';
 import { QUEUE } from '../store/counting.ts';
 import { OUTBOX } from '../store/network.ts';
 import { load, update } from '../store/record.ts';

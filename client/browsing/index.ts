@@ -1,4 +1,5 @@
 import { parseJson } from '../../protocol/parse.ts';
+import { inSequence } from '../../protocol/sequence.ts';
 import { type HostTable, Taxonomy } from '../../protocol/taxonomy.ts';
 import { dayOf } from '../../protocol/time.ts';
 import { withBuiltInTopics } from '../../protocol/topics.ts';
@@ -6,7 +7,6 @@ import type { Browsing, BrowsingOptions, Visit } from '../api/browsing.ts';
 import { openLeads } from '../events.ts';
 import { forgetSearches, forgetVisits, isOnDomain } from '../forget.ts';
 import { digest } from '../random.ts';
-import { inSequence } from '../sequence.ts';
 import { FILES } from '../store/network.ts';
 import { isPaused, type Preferences } from '../store/preferences.ts';
 import { type Evidence, OPERATOR_TOPICS, type Search } from '../store/profile.ts';

@@ -2,7 +2,7 @@
 //
 // On IndexedDB it is one object store, and each call is one transaction. A body awaits nothing but
 // its transaction's own calls, so IndexedDB never commits it early.
-import { inSequence } from '../sequence.ts';
+import { inSequence } from '../../protocol/sequence.ts';
 
 export interface Reader {
   /** Undefined if absent. The client never changes a value in place. */

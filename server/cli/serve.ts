@@ -22,9 +22,9 @@ export function serveCommand(): Command {
     .option('--no-jobs', 'leave the jobs to `blindtab worker`')
     .option('--keep-ballots <dir>', 'keep accepted ballots, so that `verify` can recheck them')
     .action(({ dir, port, jobs, keepBallots }: ServeOptions) =>
-      runService(dir, port, (context) => {
+      withNetwork(dir, (context) => {
         if (keepBallots) context.config.ingest.keepBallots = resolve(keepBallots);
-        return serve(context, { jobs });
+        return runService(context, port, () => serve(context, { jobs }));
       }),
     );
 }
@@ -34,21 +34,21 @@ export function workerCommand(): Command {
     .description('run the jobs alone until stopped')
     .addOption(dirOption())
     .option('--port <n>', 'for health and metrics; 0 takes any', wholeNumber(0, 65_535), 0)
-    .action(({ dir, port }: { dir: string; port: number }) => runService(dir, port, work));
+    .action(({ dir, port }: { dir: string; port: number }) =>
+      withNetwork(dir, (context) => runService(context, port, work)),
+    );
 }
 
-function runService(
-  dir: string,
+export async function runService(
+  context: Context,
   port: number | undefined,
   start: (context: Context) => Promise<Listening>,
 ): Promise<void> {
-  return withNetwork(dir, async (context) => {
-    context.config.listen.port = port ?? context.config.listen.port;
-    collectDefaultMetrics({ register: context.metrics, eventLoopMonitoringPrecision: 100 });
-    const service = await start(context);
-    const stopped = untilStopped();
-    announce(service.url);
-    await stopped;
-    await service.close();
-  });
+  context.config.listen.port = port ?? context.config.listen.port;
+  collectDefaultMetrics({ register: context.metrics, eventLoopMonitoringPrecision: 100 });
+  const service = await start(context);
+  const stopped = untilStopped();
+  announce(service.url);
+  await stopped;
+  await service.close();
 }

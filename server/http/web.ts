@@ -1,29 +1,38 @@
-// Serves the built pages of web/: the console, and the assets that pages share.
+// Serves the built pages of web/, and the assets that they share.
 
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import express, { Router } from 'express';
+import express, { type RequestHandler, Router } from 'express';
 
 /** Found from the core, which is in dist/ whether this file runs from there or from source. */
 const WEB_DIR = join(dirname(createRequire(import.meta.url).resolve('#core/node.js')), '..', 'web');
 
-const PAGE_HEADERS = {
-  'Content-Security-Policy':
-    "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
-  'Referrer-Policy': 'no-referrer',
-  'Cross-Origin-Opener-Policy': 'same-origin',
-};
+const POLICY =
+  "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
-export function webRoutes(): Router {
-  return Router().use(
-    express.static(WEB_DIR, {
-      cacheControl: false,
-      setHeaders(response, path) {
-        response.set(PAGE_HEADERS);
-        // An asset's name holds its hash.
-        if (!path.endsWith('.html'))
-          response.set('Cache-Control', 'public, max-age=31536000, immutable');
-      },
-    }),
-  );
+/** A module's page runs the WASM core, and may call a bank, an issuer or a mirror elsewhere. */
+const MODULE_POLICY = `${POLICY}; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self' https: http://127.0.0.1:* http://localhost:*`;
+
+function files(folder: string, policy: string, caching: string): RequestHandler {
+  return express.static(join(WEB_DIR, folder), {
+    cacheControl: false,
+    setHeaders(response) {
+      response.set({
+        'Content-Security-Policy': policy,
+        'Referrer-Policy': 'no-referrer',
+        'Cross-Origin-Opener-Policy': 'same-origin',
+        'Cache-Control': caching,
+      });
+    },
+  });
+}
+
+export function webRoutes(pages: readonly string[]): Router {
+  // An asset's name holds its hash.
+  const assets = files('assets', MODULE_POLICY, 'public, max-age=31536000, immutable');
+  const router = Router().use('/assets', assets);
+  for (const page of pages) {
+    router.use(`/${page}`, files(page, page === 'console' ? POLICY : MODULE_POLICY, 'no-store'));
+  }
+  return router;
 }

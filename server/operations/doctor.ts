@@ -26,6 +26,8 @@ const MAX_SKEW_MS = 60_000;
 /** With fewer days signed ahead than this, a trustee's weekend off can stop the network. */
 const SIGNED_AHEAD_DAYS = 3;
 
+const AD_CHECKS = ['trustees', 'geoip', 'delivery'];
+
 const CHECKS: Record<string, (context: Context) => Promise<Outcome>> = {
   async keys({ dir, keys, store, now }) {
     const operatorKey = toHex(core.signingPublicKey(keys.signing));
@@ -149,6 +151,7 @@ async function notReady(servers: string[]): Promise<string[]> {
 export async function examine(context: Context): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const [check, run] of Object.entries(CHECKS)) {
+    if (AD_CHECKS.includes(check) && !context.config.ads.enabled) continue;
     const [status, detail] = await run(context).catch(
       (error: Error): Outcome => ['failed', error.message],
     );

@@ -38,7 +38,7 @@ async function* readPages(db: Store): AsyncGenerator<Page> {
   for (const [table, blobs] of await listTables(db)) {
     if (table === 'migrations') continue;
     const size = await pageSize(db, table, blobs);
-    const read = engineOf(db) === 'sqlite' ? readByRowid : readByCursor;
+    const read = engineOf(db) === 'sqlite' ? readByKey : readByCursor;
     for await (const rows of read(db, table, size)) yield { table, rows };
   }
 }
@@ -70,12 +70,20 @@ async function pageSize(db: Store, table: string, blobs: string[]): Promise<numb
   return Math.min(PAGE_ROWS, Math.ceil(PAGE_BYTES / (rows[0]?.longest || 1)));
 }
 
-async function* readByRowid(db: Store, table: string, size: number): AsyncGenerator<Row[]> {
-  for (let after = 0; ; ) {
-    const { rows } = await sql<Row>`select rowid as _rowid, * from ${sql.id(table)}
-      where rowid > ${after} order by rowid limit ${size}`.execute(db);
-    if (rows.length === 0) return;
-    after = Number(rows.at(-1)?._rowid);
+/** Pages by rowid, or by primary key in a table that has no rowid. */
+async function* readByKey(db: Store, table: string, size: number): AsyncGenerator<Row[]> {
+  const { rows: key } = await sql<{ name: string }>`
+    select c.name from pragma_table_list(${table}) t, pragma_table_info(${table}) c
+    where t.wr and c.pk > 0 order by c.pk`.execute(db);
+  const names = key.length > 0 ? key.map(({ name }) => name) : ['_rowid'];
+  const columns = sql.join(names.map((name) => sql.id(name)));
+  const selected = key.length > 0 ? sql`*` : sql`rowid as _rowid, *`;
+  for (let where = sql``; ; ) {
+    const { rows } = await sql<Row>`select ${selected} from ${sql.id(table)} ${where}
+      order by ${columns} limit ${size}`.execute(db);
+    const last = rows.at(-1);
+    if (!last) return;
+    where = sql`where (${columns}) > (${sql.join(names.map((name) => last[name]))})`;
     yield rows.map(({ _rowid, ...row }) => row);
   }
 }

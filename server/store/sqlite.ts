@@ -58,3 +58,16 @@ export async function lockOutOthers(db: AnyDatabase): Promise<boolean> {
     throw error;
   }
 }
+
+/** A lock that the system drops if this process dies. Returns its release, or null if it is held. */
+export function tryFileLock(path: string): (() => void) | null {
+  const database = new Database(path, { timeout: 0 });
+  try {
+    database.exec('begin exclusive');
+    return () => void database.close();
+  } catch (error) {
+    database.close();
+    if ((error as { code?: string }).code === 'SQLITE_BUSY') return null;
+    throw error;
+  }
+}

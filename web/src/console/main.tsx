@@ -1,4 +1,4 @@
-import './no-eval.ts';
+import '../shared/no-eval.ts';
 import { render } from 'preact';
 import { applyTheme } from '../shared/controls.tsx';
 import { App } from './App.tsx';

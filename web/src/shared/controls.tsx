@@ -33,7 +33,8 @@ export interface FieldProps {
   onChange(value: string): void;
   hint?: string;
   problem?: string;
-  type?: 'text' | 'email' | 'password' | 'date';
+  type?: 'text' | 'email' | 'password' | 'date' | 'url';
+  inputMode?: 'decimal' | 'numeric';
   autocomplete?: string;
   placeholder?: string;
   required?: boolean;

@@ -1,0 +1,5 @@
+import { Command } from 'commander';
+
+export function attestDemoCommand(): Command {
+  return new Command('attest');
+}

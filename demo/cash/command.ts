@@ -1,0 +1,5 @@
+import { Command } from 'commander';
+
+export function cashDemoCommand(): Command {
+  return new Command('cash');
+}

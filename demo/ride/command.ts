@@ -1,0 +1,5 @@
+import { Command } from 'commander';
+
+export function rideDemoCommand(): Command {
+  return new Command('ride');
+}

@@ -1,0 +1,5 @@
+import { Command } from 'commander';
+
+export function tollDemoCommand(): Command {
+  return new Command('toll');
+}

@@ -1,0 +1,5 @@
+import { z } from 'zod';
+
+export const RideSettings = z.strictObject({
+  enabled: z.boolean().default(false),
+});

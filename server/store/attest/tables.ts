@@ -1,0 +1,1 @@
+export type AttestTables = Record<never, never>;

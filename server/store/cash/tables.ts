@@ -1,0 +1,1 @@
+export type CashTables = Record<never, never>;

@@ -1,0 +1,1 @@
+export type RideTables = Record<never, never>;

@@ -1,0 +1,1 @@
+export type TollTables = Record<never, never>;
