@@ -1,8 +1,8 @@
 // The trustee's only use of the network: outbound requests to the server that it joined.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from '../host/log.ts';
-import { asRefusal, Refusal, readRefusal } from '../protocol/errors.ts';
-import { parseJson } from '../protocol/parse.ts';
+import { asRefusal, Refusal } from '../protocol/errors.ts';
+import { remote } from '../protocol/remote.ts';
 import { MAX_PARCEL_BYTES } from '../protocol/trustee-parcel.ts';
 import { type Answer, Ticket, TRUSTEE_ROUTES } from '../protocol/trustee-work.ts';
 import { answerWork, sealAnswers } from './answer.ts';
@@ -10,32 +10,6 @@ import { membershipOf } from './folder.ts';
 import type { Session } from './session.ts';
 
 const REQUEST_TIMEOUT_MS = 15 * 60_000;
-
-/** Reads no more of a reply than `maxBytes`, and follows no redirect. */
-export async function call(url: URL, maxBytes: number, init: RequestInit = {}): Promise<Buffer> {
-  const abort = new AbortController();
-  const stop = (): void => abort.abort();
-  const timer = setTimeout(stop, REQUEST_TIMEOUT_MS);
-  init.signal?.addEventListener('abort', stop);
-  try {
-    const response = await fetch(url, { ...init, redirect: 'error', signal: abort.signal });
-    const chunks: Uint8Array[] = [];
-    let length = 0;
-    for await (const chunk of response.body ?? []) {
-      length += chunk.length;
-      if (length > maxBytes) throw new Refusal('too_large', `the reply is over ${maxBytes} bytes`);
-      chunks.push(chunk);
-    }
-    const body = Buffer.concat(chunks, length);
-    if (!response.ok) throw await readRefusal(new Response(body, response));
-    return body;
-  } catch (error) {
-    throw asRefusal(error) ?? new Refusal('unreachable', `cannot reach ${url.origin}`);
-  } finally {
-    clearTimeout(timer);
-    init.signal?.removeEventListener('abort', stop);
-  }
-}
 
 export interface PollOptions {
   /** Called before each poll, even if the server is down, and before any answer leaves. */
@@ -55,14 +29,13 @@ export async function pollOnce(
   session: Session,
   { tidy, report, signal }: PollOptions,
 ): Promise<void> {
-  const server = serverOf(session);
+  const server = remote(fetch, serverOf(session), { timeoutMs: REQUEST_TIMEOUT_MS, signal });
   await tidy();
-  const ticketUrl = new URL(`${TRUSTEE_ROUTES.tickets}/${session.self.key}`, server);
-  const { ticket } = parseJson(Ticket, await call(ticketUrl, 4096, { signal }), 'the ticket');
+  const ticketPath = `${TRUSTEE_ROUTES.tickets}/${session.self.key}`;
+  const { ticket } = await server.get(ticketPath, Ticket, 4096);
   let reply = sealAnswers(session, ticket);
   for (let said = ''; !signal?.aborted; ) {
-    const init = { method: 'POST', body: reply.parcel, signal };
-    const work = await call(new URL(TRUSTEE_ROUTES.exchange, server), MAX_PARCEL_BYTES, init);
+    const work = await server.bytes(TRUSTEE_ROUTES.exchange, MAX_PARCEL_BYTES, reply.parcel);
     reply = await answerWork(session, work, reply.id);
     const { answers, opened } = reply;
     const saying = JSON.stringify([answers, opened]);

@@ -1,13 +1,12 @@
 // Every request that the client makes goes through here, and is logged before it leaves.
-import { concat } from '../../protocol/bytes.ts';
-import { asRefusal, Refusal, readRefusal } from '../../protocol/errors.ts';
+import { asRefusal, Refusal } from '../../protocol/errors.ts';
+import { readReply } from '../../protocol/remote.ts';
 import type { RequestPurpose, RequestRecord } from '../api/activity.ts';
 import { REQUESTS } from '../store/network.ts';
 import { append, update } from '../store/record.ts';
 import type { Run } from './run.ts';
 
 const MAX_LOGGED = 300;
-const MAX_PROBLEM_BYTES = 8192;
 const TIMEOUT_MS = 240_000;
 
 /**
@@ -70,27 +69,5 @@ async function exchange(
     throw new Refusal('unreachable', "the extension lacks permission to read the server's replies");
   }
   if (response.redirected) throw new Refusal('unreachable', 'the server redirected the request');
-  if (response.ok) return readAtMost(response, limit);
-
-  const problem = await readAtMost(response, MAX_PROBLEM_BYTES);
-  const { status, headers } = response;
-  throw await readRefusal(new Response(problem as Uint8Array<ArrayBuffer>, { status, headers }));
-}
-
-/** Counts what arrives, not what the headers promise. */
-async function readAtMost(response: Response, limit: number): Promise<Uint8Array> {
-  const reader = response.body?.getReader();
-  const chunks: Uint8Array[] = [];
-  let length = 0;
-  while (reader) {
-    const { done, value } = await reader.read();
-    if (done) break;
-    length += value.length;
-    if (length > limit) {
-      await reader.cancel();
-      throw new Refusal('bad_reply', `the server's reply is over its limit of ${limit} bytes`);
-    }
-    chunks.push(value);
-  }
-  return concat(chunks);
+  return readReply(response, limit);
 }

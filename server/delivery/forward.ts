@@ -1,6 +1,7 @@
 // Asks one replica set of PIR servers for an answer, and the next if that one cannot give it.
-import { type ErrorCode, Refusal, readRefusal } from '../../protocol/errors.ts';
+import { type ErrorCode, Refusal } from '../../protocol/errors.ts';
 import { PIR_ROUTES } from '../../protocol/pir.ts';
+import { remote } from '../../protocol/remote.ts';
 import type { Context } from '../context.ts';
 
 const ANSWER_TIMEOUT_MS = 60_000;
@@ -22,13 +23,19 @@ export class PirServers {
     const sets = config.delivery.pirServers;
     const first = this.#turn++ % Math.max(sets.length, 1);
     let refusal = new Refusal('not_ready', 'no PIR server can answer yet', RETRY_SECONDS);
+    const ask = (url: string): Promise<Uint8Array> =>
+      remote(fetch, url, { timeoutMs: ANSWER_TIMEOUT_MS }).bytes(
+        PIR_ROUTES.answers,
+        answerBytes,
+        request,
+      );
     for (const set of [...sets.slice(first), ...sets.slice(0, first)]) {
       try {
-        const answer = Buffer.concat(await Promise.all(set.map((url) => askPart(url, request))));
+        const answer = Buffer.concat(await Promise.all(set.map(ask)));
         if (answer.length === answerBytes) return answer;
         log.error({ set }, 'these PIR servers do not hold each part exactly once');
       } catch (error) {
-        if (!(error instanceof Refusal) || error.code === 'unreachable') {
+        if (!(error instanceof Refusal) || ['unreachable', 'bad_reply'].includes(error.code)) {
           log.warn({ set, cause: (error as Error).message }, 'a PIR server did not answer');
         } else if (SENDERS_FAULT.includes(error.code)) {
           throw error;
@@ -40,15 +47,4 @@ export class PirServers {
     }
     throw refusal;
   }
-}
-
-async function askPart(server: string, request: Uint8Array): Promise<Uint8Array> {
-  const response = await fetch(new URL(PIR_ROUTES.answers, server), {
-    method: 'POST',
-    body: request as Uint8Array<ArrayBuffer>,
-    redirect: 'error',
-    signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS),
-  });
-  if (!response.ok) throw await readRefusal(response);
-  return new Uint8Array(await response.arrayBuffer());
 }

@@ -122,7 +122,7 @@ test('while the server is away, built catalogs are served and others are not cal
 
 test.each([
   ['altered', Buffer.from('TEA'), 'another hash'],
-  ['too long', Buffer.from('tea and more'), 'is over 3 bytes'],
+  ['too long', Buffer.from('tea and more'), 'over its limit of 3 bytes'],
 ])('a pack that arrives %s is refused, and asked for again', async (_, spoiled, cause) => {
   const server = await standIn();
   const catalog = await server.publish(ONE_GROUP, [tea]);

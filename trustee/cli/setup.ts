@@ -7,6 +7,7 @@ import { printJson } from '../../host/process.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import { LARGEST_BATCH, Profile, SIGMAS } from '../../protocol/manifest.ts';
 import { parseJson } from '../../protocol/parse.ts';
+import { remote } from '../../protocol/remote.ts';
 import { openDocument, peekDocument, Signed } from '../../protocol/signed.ts';
 import {
   CHARTER,
@@ -16,7 +17,6 @@ import {
 } from '../../protocol/trustee-charter.ts';
 import { TRUSTEE_ROUTES } from '../../protocol/trustee-work.ts';
 import { createTrustee, DEFAULT_POLICY, describePolicy, joinNetwork } from '../folder.ts';
-import { call } from '../poll.ts';
 import { type FolderOptions, keyCommand, newPassphrase, question, unlocking } from './options.ts';
 
 const MAX_CHARTER_BYTES = 16_384;
@@ -73,7 +73,7 @@ async function loadCharter(network: string): Promise<{ charter: Charter; server:
   const isAddress = /^https?:\/\//i.test(network) && URL.canParse(network);
   const server = isAddress ? new URL(network).origin : null;
   const bytes = server
-    ? await call(new URL(TRUSTEE_ROUTES.charter, server), MAX_CHARTER_BYTES)
+    ? await remote(fetch, server).bytes(TRUSTEE_ROUTES.charter, MAX_CHARTER_BYTES)
     : await readInputFile(network, MAX_CHARTER_BYTES);
   const signed = parseJson(Signed, bytes, 'the charter');
   const operator = { name: 'its operator', key: peekDocument(CHARTER, signed).operatorKey };
