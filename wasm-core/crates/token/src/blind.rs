@@ -51,11 +51,19 @@ pub fn blind(
     inputs: &[impl AsRef<[u8]>],
     rng: &mut impl CryptoRng,
 ) -> Result<Vec<Blind>, TokenError> {
+    blind_with(mode, inputs, |_| Scalar::random(rng))
+}
+
+/// `factor` gives the blinding factor for each position.
+pub fn blind_with(
+    mode: Mode,
+    inputs: &[impl AsRef<[u8]>],
+    factor: impl FnMut(usize) -> Scalar,
+) -> Result<Vec<Blind>, TokenError> {
     within("the number of inputs", inputs.len(), 1, MAX_LENGTH)?;
     let inputs: Vec<_> =
         inputs.iter().map(|input| Short::new(input.as_ref())).collect::<Result<_, _>>()?;
-    let mut factors: Zeroizing<Vec<_>> =
-        Zeroizing::new(inputs.iter().map(|_| Scalar::random(rng)).collect());
+    let mut factors: Zeroizing<Vec<_>> = Zeroizing::new((0..inputs.len()).map(factor).collect());
     let elements =
         Element::products(factors.iter().zip(inputs.iter().map(|&input| mode.group(input))));
     Scalar::invert_batch_alloc(&mut factors);

@@ -20,6 +20,15 @@ pub fn blind(
     blind::blind(MODE, inputs, rng)
 }
 
+/// Client: as [`blind`], for one that derives its secrets. `uniform` gives 64 secret, uniform
+/// bytes for each position, which are reduced to that input's blinding factor.
+pub fn blind_with(
+    inputs: &[impl AsRef<[u8]>],
+    mut uniform: impl FnMut(usize) -> Zeroizing<[u8; 64]>,
+) -> Result<Vec<Blind>, TokenError> {
+    blind::blind_with(MODE, inputs, |i| Scalar::from_bytes_mod_order_wide(&uniform(i)))
+}
+
 /// Server: evaluates a batch and proves it.
 pub fn blind_evaluate(
     key: &SecretKey,
@@ -48,4 +57,17 @@ pub fn finalize(
 pub fn evaluate(key: &SecretKey, input: &[u8]) -> Result<Output, TokenError> {
     let point = *key.0 * MODE.group(Short::new(input)?);
     Ok(suite::output(input, None, point.compress().as_bytes()))
+}
+
+/// Server: [`evaluate`] for each input. The encodings share one inversion.
+pub fn evaluate_batch(
+    key: &SecretKey,
+    inputs: &[impl AsRef<[u8]>],
+) -> Result<Vec<Output>, TokenError> {
+    let inputs: Vec<_> =
+        inputs.iter().map(|input| Short::new(input.as_ref())).collect::<Result<_, _>>()?;
+    let elements = Element::products(inputs.iter().map(|&input| (&*key.0, MODE.group(input))));
+    Ok((inputs.iter().zip(elements))
+        .map(|(input, element)| suite::output(input.bytes(), None, element.as_bytes()))
+        .collect())
 }

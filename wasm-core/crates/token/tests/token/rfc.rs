@@ -6,6 +6,7 @@ use std::convert::Infallible;
 use blindtab_token::{Blind, Element, SecretKey, poprf, voprf};
 use rand_core::{TryCryptoRng, TryRng, utils};
 use serde_json::Value;
+use zeroize::Zeroizing;
 
 const PATH: &str = concat!(
     env!("CARGO_MANIFEST_DIR"),
@@ -80,6 +81,13 @@ fn check_vector(key: &SecretKey, vector: &Value) {
         Some(info) => poprf::finalize(key.public_key(), info, &blinds, &evaluation).unwrap(),
     };
     assert_eq!(outputs.as_flattened(), list(&vector["Output"]).concat());
+
+    if info.is_none() {
+        assert_eq!(voprf::evaluate_batch(key, &inputs).unwrap(), outputs);
+        let wide = |i: usize| [&list(&vector["Blind"])[i][..], &[0; 32]].concat().try_into();
+        let derived = voprf::blind_with(&inputs, |i| Zeroizing::new(wide(i).unwrap())).unwrap();
+        assert_eq!(derived.iter().map(Blind::element).collect::<Vec<_>>(), blinded);
+    }
 
     for (input, output) in inputs.iter().zip(outputs) {
         let direct = match &info {
