@@ -41,20 +41,24 @@ export function AdCard({ cells, image }: { cells: Cells; image: string | undefin
   const { headline, description, advertiser = '', url = '' } = cells;
   return (
     <div class="ad-card">
-      {image ? (
-        <img src={image} alt="" />
-      ) : (
-        <div class="monogram" aria-hidden="true">
-          {[...advertiser][0]}
-        </div>
-      )}
-      <span class="label">Sponsored</span>
-      <h3>{headline}</h3>
-      <p>{description}</p>
-      <div class="source">
-        <strong>{advertiser}</strong>
-        <span class="muted">{URL.canParse(url) ? new URL(url).hostname : ''}</span>
+      <div class="ad-face">
+        {image ? (
+          <img src={image} alt="" />
+        ) : (
+          <span class="monogram" aria-hidden="true">
+            {[...(advertiser || headline || '')][0]}
+          </span>
+        )}
+        <h3 dir="auto">{headline}</h3>
+        <p dir="auto">{description}</p>
+        <span class="source">
+          <bdi class="advertiser">{advertiser}</bdi>
+          <span class="domain">
+            <bdi>{URL.canParse(url) ? new URL(url).hostname : ''}</bdi>
+          </span>
+        </span>
       </div>
+      <span class="label">Sponsored</span>
     </div>
   );
 }

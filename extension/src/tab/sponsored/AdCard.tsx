@@ -56,8 +56,14 @@ export function AdCard({ device, card, onDismiss }: Props): JSX.Element | null {
 
   if (capped) return null;
   return (
-    <article class="card" ref={element}>
-      <a href={url} rel="noreferrer sponsored" onClick={activate} onAuxClick={activate}>
+    <article class="card ad-card" ref={element}>
+      <a
+        class="ad-face"
+        href={url}
+        rel="noreferrer sponsored"
+        onClick={activate}
+        onAuxClick={activate}
+      >
         {image ? (
           <img src={image} alt="" onLoad={() => setDrawn(true)} onError={() => setDrawn(true)} />
         ) : (
