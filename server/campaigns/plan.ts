@@ -19,7 +19,7 @@ import { BadCell, type Findings, placeOf, quote } from './file/draft.ts';
 import type { Edit } from './file/values.ts';
 import { blankContent, mergeContent } from './merge.ts';
 import { type CampaignPlan, planCampaigns } from './plan-campaigns.ts';
-import { keepsReview } from './serving.ts';
+import { keepsReview, seenPrice } from './serving.ts';
 
 export interface Planning extends CreativeSources {
   book: Book;
@@ -182,13 +182,14 @@ async function finishAd(
   try {
     const { image, hash, length } = await maker.make(content.text, edit.values.image, before);
     const reviewed = before && keepsReview(before, { creative: hash, content }) ? before : null;
+    const seen = reviewed?.review === 'approved' ? seenPrice(reviewed) : undefined;
     return {
       id: before?.id ?? newId(),
       advertiser: campaign.advertiser.id,
       campaign: campaign.after.id,
       key,
       status: edit.values.status ?? before?.status ?? 'active',
-      content: { ...content, image },
+      content: { ...content, image, risenFrom: seen === content.price?.micros ? undefined : seen },
       creative: hash,
       creative_length: length,
       review: reviewed?.review ?? 'pending',

@@ -16,10 +16,23 @@ export function stampOf({ creative, content: { price, targeting } }: Reviewed): 
   return toHex(sha256(encodeJson(covered)).subarray(0, 16));
 }
 
-/** Whether the verdict on an ad stands after an edit. The operator never minds a higher price. */
+/**
+ * How far a price may rise, in all, without a review. Noise can make a count negative, and at a
+ * huge price one such batch would cancel the spend of many later ones.
+ */
+const MAX_UNSEEN_RISE = 2;
+
+/** The price in micros that the operator last saw. */
+export function seenPrice({ content }: Reviewed): number | undefined {
+  return content.risenFrom ?? content.price?.micros;
+}
+
+/** Whether the verdict on an ad stands after an edit. */
 export function keepsReview(before: Reviewed, { creative, content }: Reviewed): boolean {
   const [old, price] = [before.content.price, content.price];
-  const isRise = old && price?.basis === old.basis && price.micros > old.micros;
+  const most = MAX_UNSEEN_RISE * (seenPrice(before) ?? 0);
+  const isRise =
+    old && price?.basis === old.basis && price.micros > old.micros && price.micros <= most;
   return (
     stampOf(before) ===
     stampOf({ creative, content: isRise ? { ...content, price: old } : content })

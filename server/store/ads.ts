@@ -21,6 +21,8 @@ export interface AdContent {
   price: Price | null;
   /** The last price that was approved, which is the one billed. Null before the first. */
   agreed: (Price & { first_day: number }) | null;
+  /** The price in micros that the operator last saw, if it has risen since without a review. */
+  risenFrom?: number | undefined;
 }
 
 export interface Ad {

@@ -137,6 +137,7 @@ describe('the inventory', () => {
     ['paused', 'status\nC,a,paused', 7],
     ['edited', 'headline\nC,a,New text', 7],
     ['made cheaper', 'cpm\nC,a,0.01', 7],
+    ['made more than twice as dear', 'cpm\nC,a,4.01', 7],
     ['given keywords', 'keywords\nC,a,shoes', 7],
     ['paused while it counts conversions', 'status,conversion_url\nC,a,paused,/thanks', 30],
   ])('stops an ad that is %s, and keeps its slot', async (_how, edit, days) => {
@@ -147,6 +148,20 @@ describe('the inventory', () => {
     expect(await on(0)).toMatchObject({ creative: null, terms: { rate: 0 } });
     expect(await on(days)).toBeDefined();
     expect(await on(days + 1)).toBeUndefined();
+  });
+
+  it('lets a price double without a review, but not by steps beyond that', async () => {
+    const { context, load } = await importer();
+    const [{ id }] = (await load(PAID)).ads;
+    async function reviewAt(cpm, approve = false) {
+      await load(`campaign,ad_id,cpm\nC,a,${cpm}`, approve);
+      const ad = context.store.selectFrom('ads').select('review').where('id', '=', id);
+      return (await ad.executeTakeFirstOrThrow()).review;
+    }
+    expect([await reviewAt(3), await reviewAt(4), await reviewAt(4)]).not.toContain('pending');
+    expect(await reviewAt(5)).toBe('pending');
+    await reviewAt(5, true);
+    expect([await reviewAt(10), await reviewAt(11)]).toEqual(['approved', 'pending']);
   });
 
   it('reserves a slot before a flight, and frees it a week after', async () => {
