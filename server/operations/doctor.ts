@@ -5,6 +5,7 @@ import { CLOCK_FILE_VARIABLE, clockSetting } from '../../host/clock.ts';
 import { toHex } from '../../protocol/bytes.ts';
 import { SERVICE_ROUTES } from '../../protocol/routes.ts';
 import { dateOf, dayOf } from '../../protocol/time.ts';
+import { publish } from '../catalog/publish.ts';
 import type { Context } from '../context.ts';
 import { loadGeoip } from '../geoip.ts';
 import { keysPath } from '../keys.ts';
@@ -26,7 +27,7 @@ const MAX_SKEW_MS = 60_000;
 /** With fewer days signed ahead than this, a trustee's weekend off can stop the network. */
 const SIGNED_AHEAD_DAYS = 3;
 
-const AD_CHECKS = ['trustees', 'geoip', 'delivery'];
+const AD_CHECKS = ['catalog', 'trustees', 'geoip', 'delivery'];
 
 const CHECKS: Record<string, (context: Context) => Promise<Outcome>> = {
   async keys({ dir, keys, store, now }) {
@@ -125,6 +126,14 @@ const CHECKS: Record<string, (context: Context) => Promise<Outcome>> = {
     if (geoip) return ['ok', `${geoip} loads`];
     if (countries.length === 0) return ['ok', 'not needed, since no country is counted apart'];
     return ['warning', 'buckets.geoip is unset, so only people who state a country have one'];
+  },
+
+  async catalog(context) {
+    const epoch = await epochOnDay(context.store, dayOf(context.now()));
+    if (!epoch) return ['ok', 'none is due, since no epoch is in force'];
+    // It throws what the publishing job meets, such as a bundle that devices would refuse.
+    await publish(context, epoch, { dryRun: true });
+    return ['ok', 'every edition can be published'];
   },
 
   async delivery({ config: { delivery } }) {

@@ -5,6 +5,7 @@ import { MAX_PACKS_BYTES } from '../../protocol/catalog.ts';
 import { importCampaignFile } from '../../server/campaigns/import.ts';
 import { packCreatives } from '../../server/catalog/packs.ts';
 import { epochInForce, publish } from '../../server/catalog/publish.ts';
+import { examine } from '../../server/operations/doctor.ts';
 import { saveCreatives } from '../../server/store/ads.ts';
 import { catalogChain, insertAdEditions } from '../../server/store/catalogs.ts';
 import { testEpoch } from '../support/ballots.ts';
@@ -28,7 +29,7 @@ test('a pack is made anew when its unused bytes have no room in the bundle', asy
   });
 });
 
-test('a bundle that devices would refuse is not published, and other editions are', async () => {
+test('a bundle that devices would refuse is not published, other editions are, and the doctor says so', async () => {
   const { context } = await testContext();
   const { store } = context;
   const path = join(tempDir(), 'ads.csv');
@@ -54,4 +55,9 @@ test('a bundle that devices would refuse is not published, and other editions ar
   }
   expect(await catalogChain(store, 0, 1)).toHaveLength(0);
   expect(await catalogChain(store, 1, 1)).toHaveLength(1);
+  expect(await examine(context)).toContainEqual({
+    check: 'catalog',
+    status: 'failed',
+    detail: expect.stringMatching(/^edition 0 is not published/),
+  });
 });
