@@ -1,6 +1,6 @@
 // Builds and runs one binary of a crate in wasm-core/bench.
 import { execFileSync } from 'node:child_process';
-import { ensureRust, workspace } from '../scripts/lib/rust.mjs';
+import { findRust, workspace } from '../scripts/lib/rust.mjs';
 
 /** The one JSON object that the binary prints. Cargo's progress goes to standard error. */
 export function runNative<Result = Record<string, unknown>>(
@@ -8,7 +8,7 @@ export function runNative<Result = Record<string, unknown>>(
   name: string,
   args: string[] = [],
 ): Result {
-  ensureRust();
+  findRust();
   const target = ['--package', `blindtab-bench-${crate}`, '--bin', name];
   const output = execFileSync('cargo', ['run', '--locked', '--release', ...target, '--', ...args], {
     cwd: workspace,

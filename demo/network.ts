@@ -19,7 +19,8 @@ import { shareClock } from './clock.ts';
 import { freePort, type Service, service } from './processes.ts';
 import { settle } from './settle.ts';
 
-const POLL_MS = 200;
+/** Idle polls are most of a quiet network's work. `settle` wakes a trustee that it waits for. */
+const POLL_MS = 1500;
 
 export interface NetworkOptions {
   /** Over these defaults: `exact`, batches of 1 that close at once, PIR, no enrolment limit. */

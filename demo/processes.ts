@@ -1,15 +1,11 @@
 // The product's own programs as child processes, which end when this process does.
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
-import { createRequire } from 'node:module';
 import { type AddressInfo, createServer } from 'node:net';
-import { join } from 'node:path';
 import type { Readable } from 'node:stream';
+import { distPath } from '../host/dist.ts';
 import { Refusal } from '../protocol/errors.ts';
 import { withoutOverrides } from '../server/environment.ts';
-
-/** Through the core's alias, so that it is dist/ whether this file runs built or from source. */
-const CORE = createRequire(import.meta.url).resolve('#core/node.js');
 
 const PROGRAMS = {
   server: { path: 'server/cli/main.js', listens: true },
@@ -17,9 +13,7 @@ const PROGRAMS = {
   trustee: { path: 'trustee/main.js', listens: false },
 } as const;
 
-export function distPath(path: string): string {
-  return join(CORE, '..', '..', path);
-}
+export { distPath };
 
 /** A program that can be stopped and started again. */
 export interface Service {
@@ -27,6 +21,8 @@ export interface Service {
   start(): Promise<void>;
   /** Asks it to stop, or with SIGKILL crashes it, and waits until it has. */
   stop(signal?: NodeJS.Signals): Promise<void>;
+  /** Ends the pause that it may be in. */
+  wake(): void;
   isRunning(): boolean;
   pid(): number | undefined;
 }
@@ -58,6 +54,7 @@ export function service(
       child?.kill(signal);
       await exited;
     },
+    wake: () => void child?.send('wake', () => {}),
     isRunning: () => child?.exitCode === null && child.signalCode === null,
     pid: () => child?.pid,
   };

@@ -33,7 +33,9 @@ export async function settle({
     before = state;
 
     for (const { from, what, problem } of pending) {
-      const stopped = trustees.some(({ name, isRunning }) => name === from && !isRunning());
+      const trustee = trustees.find(({ name }) => name === from);
+      const stopped = trustee && !trustee.isRunning();
+      trustee?.wake();
       const cause = problem?.detail ?? (stopped ? 'it is not running' : null);
       if (cause) throw new Refusal('not_ready', `${from} has not given ${what}: ${cause}`);
     }

@@ -1,4 +1,6 @@
 // What every program does alike: exit codes, JSON output, saying that it is up, and stopping.
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, CommanderError } from 'commander';
 import { asRefusal } from '../protocol/errors.ts';
 
@@ -40,4 +42,15 @@ export function untilStopped(): Promise<void> {
     for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) process.once(event, () => resolve());
     process.channel?.unref();
   });
+}
+
+/** Waits between two rounds of work. The Node process that forked this one can cut the wait short. */
+export async function pause(ms: number, stop: AbortSignal): Promise<void> {
+  const over = new AbortController();
+  const end = (): void => over.abort();
+  const { signal } = over;
+  if (stop.aborted) return;
+  stop.addEventListener('abort', end, { signal });
+  const waits = [sleep(ms, undefined, { signal }), once(process, 'message', { signal })];
+  await Promise.race(waits).then(end, end);
 }

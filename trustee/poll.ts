@@ -1,6 +1,6 @@
 // The trustee's only use of the network: outbound requests to the server that it joined.
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from '../host/log.ts';
+import { pause } from '../host/process.ts';
 import { asRefusal, Refusal } from '../protocol/errors.ts';
 import { remote } from '../protocol/remote.ts';
 import { MAX_PARCEL_BYTES } from '../protocol/trustee-parcel.ts';
@@ -70,6 +70,6 @@ export async function pollUntilStopped(
       }
       trouble = refusal.message;
     }
-    await sleep(pollMs, undefined, { signal }).catch(() => {});
+    await pause(pollMs, signal);
   }
 }

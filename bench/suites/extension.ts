@@ -8,7 +8,7 @@ import { toCsv } from '../../host/csv.ts';
 import { ROUTES } from '../../protocol/routes.ts';
 import { DAY_MS, HOUR_MS } from '../../protocol/time.ts';
 import { TOPICS } from '../../protocol/topics.ts';
-import { ensureBrowsers } from '../../scripts/lib/browsers.mjs';
+import { BROWSER_NAMES, browserPath } from '../../scripts/lib/browsers.mjs';
 import { readTree, zip } from '../../server/packaging/files.ts';
 import type { BrowserName } from '../../tests/e2e/support/driver.ts';
 import {
@@ -30,7 +30,7 @@ const STEP_MS = 4 * HOUR_MS;
 const TICKS_PER_SECOND = 100;
 
 export async function run({ ads = 4000 }: { ads?: number }): Promise<Figures> {
-  ensureBrowsers();
+  BROWSER_NAMES.forEach(browserPath);
   const scratch = mkdtempSync(join(tmpdir(), 'blindtab-bench-'));
   const figures: Figures = { ads };
   let network: LocalNetwork | undefined;

@@ -1,10 +1,11 @@
 // PIR: the server natively beside Spiral, and the device in WASM.
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pirPlan } from '#core/node.js';
 import * as wasm from '#core/wasm.js';
 import { MAX_CREATIVE_BYTES } from '../../protocol/creative.ts';
-import { cargo, workspace } from '../../scripts/lib/rust.mjs';
+import { findRust, workspace } from '../../scripts/lib/rust.mjs';
 import { runNative } from '../native.ts';
 
 const ROUNDS = 10;
@@ -18,7 +19,10 @@ export async function run({ ads = 4096 }: { ads?: number }): Promise<Record<stri
 /** For this very processor, in a folder of its own so that the flag rebuilds nothing of ours. */
 function buildSpiral(): string {
   const target = join(process.env.CARGO_TARGET_DIR ?? join(workspace, 'target'), 'native');
-  cargo(['build', '--locked', '--release', '--package', 'blindtab-bench-spiral'], {
+  findRust();
+  execFileSync('cargo', ['build', '--locked', '--release', '--package', 'blindtab-bench-spiral'], {
+    cwd: workspace,
+    stdio: ['ignore', 2, 2],
     env: { ...process.env, CARGO_TARGET_DIR: target, RUSTFLAGS: '-C target-cpu=native' },
   });
   return join(target, 'release', 'spiral');

@@ -1,6 +1,5 @@
-// Finds a Chromium and a Firefox for the browser tests, installing them where that is allowed.
+// Finds a Chromium and a Firefox for the browser tests.
 import { existsSync } from 'node:fs';
-import { installPackages } from './packages.mjs';
 import { findOnPath, SetupError } from './run.mjs';
 
 /** Google's own Chrome ignores `--load-extension`, so it is not listed. */
@@ -46,10 +45,9 @@ export function browserPath(name) {
   );
 }
 
-/** @returns {void} */
-export function ensureBrowsers() {
-  const names = /** @type {BrowserName[]} */ (Object.keys(BROWSERS));
-  const missing = names.filter((name) => !findBrowser(name));
-  if (missing.length > 0) installPackages(missing.map((name) => BROWSERS[name].packages));
-  names.forEach(browserPath);
+export const BROWSER_NAMES = /** @type {BrowserName[]} */ (Object.keys(BROWSERS));
+
+/** @returns {import('./packages.mjs').SystemPackage[]} */
+export function missingBrowsers() {
+  return BROWSER_NAMES.filter((name) => !findBrowser(name)).map((name) => BROWSERS[name].packages);
 }

@@ -2,38 +2,98 @@
 import { chmodSync, existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildCore } from './core.mjs';
-import { buildExtension } from './extension.mjs';
-import { root, run, runTool, SetupError, step } from './run.mjs';
-import { ensureRust } from './rust.mjs';
+import { buildHostTable } from './hosts.mjs';
+import { root, tool } from './run.mjs';
+import { findRust, installRust } from './rust.mjs';
+
+/** @typedef {import('./tasks.mjs').Task} Task */
 
 /** Set while this script runs `npm ci`, whose `prepare` step would start it again. */
 export const NESTED = 'BLINDTAB_INSTALLING';
 
-/** @returns {void} */
-export function ensurePackages() {
-  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-  if (major < 20 || (major === 20 && minor < 19)) {
-    throw new SetupError(`Node ${process.versions.node} is too old. Install 20.19 or later.`);
-  }
-  const installed = join(root, 'node_modules', '.package-lock.json');
-  const wanted = join(root, 'package-lock.json');
-  if (existsSync(installed) && statSync(installed).mtimeMs >= statSync(wanted).mtimeMs) return;
-  step('Installing packages (SQLite may compile for a minute)', () =>
-    run('npm', ['ci', '--include=dev'], { env: { ...process.env, [NESTED]: '1' } }),
-  );
+const SETTINGS = ['package.json', 'package-lock.json', 'tsconfig.base.json', 'tsconfig.json'];
+const SERVICES = ['apps', 'client', 'demo', 'host', 'pir-server', 'protocol', 'server', 'trustee'];
+
+/** The tasks that no other task of the build needs. */
+export const BUILD = ['extension', 'web'];
+
+/**
+ * @param {{ hasPackages?: boolean, installEnv?: NodeJS.ProcessEnv }} [options]
+ * @returns {Task[]}
+ */
+export function buildTasks({ hasPackages = false, installEnv = {} } = {}) {
+  return [
+    {
+      name: 'packages',
+      title: 'Installing npm packages (SQLite may compile for a minute)',
+      isDone: () => hasPackages || arePackagesCurrent(),
+      run: (job) =>
+        job.run('npm', ['ci', '--include=dev'], { env: { ...installEnv, [NESTED]: '1' } }),
+    },
+    {
+      name: 'toolchain',
+      title: 'Installing Rust with the wasm32 target',
+      isDone: findRust,
+      run: installRust,
+    },
+    {
+      name: 'core',
+      title: 'Building the core for Node and for browsers (minutes, the first time)',
+      needs: ['toolchain'],
+      lane: 'cargo',
+      files: { reads: ['wasm-core'], writes: ['dist/core'] },
+      run: (job) => buildCore(job),
+    },
+    {
+      name: 'services',
+      title: 'Building the command and the services',
+      needs: ['packages'],
+      files: {
+        reads: [...SETTINGS, ...SERVICES],
+        writes: ['dist/server', 'dist/pir-server', 'dist/trustee', 'dist/chunks'],
+      },
+      async run(job) {
+        await job.run(tool('vite'), ['build', '--config', 'scripts/services.config.ts']);
+        chmodSync(join(root, 'dist', 'server', 'cli', 'main.js'), 0o755);
+      },
+    },
+    {
+      name: 'hosts',
+      title: 'Building the table of sites',
+      needs: ['packages'],
+      files: { reads: SETTINGS, writes: ['dist/hosts.json', 'dist/hosts.LICENSE.txt'] },
+      run: async () => buildHostTable(),
+    },
+    {
+      name: 'extension',
+      title: 'Building the extension',
+      needs: ['core', 'services', 'hosts'],
+      files: {
+        // It carries an archive of all the source.
+        reads: [...SETTINGS, ...SERVICES, 'extension', 'look', 'web', 'wasm-core', 'dist/core'],
+        writes: ['dist/extension'],
+      },
+      async run(job) {
+        await job.run(tool('vite'), ['build', '--config', 'extension/vite.config.ts']);
+        await job.run(process.execPath, ['dist/server/packaging/build-demo.js']);
+      },
+    },
+    {
+      name: 'web',
+      title: 'Building the web pages',
+      needs: ['core', 'packages'],
+      files: {
+        reads: [...SETTINGS, 'apps', 'look', 'protocol', 'web', 'dist/core'],
+        writes: ['dist/web'],
+      },
+      run: (job) => job.run(tool('vite'), ['build', '--config', 'web/vite.config.ts']),
+    },
+  ];
 }
 
-/** @returns {void} */
-export function build() {
-  ensureRust();
-  buildCore();
-  step('Building the services', () => {
-    runTool('tsc', ['--project', 'tsconfig.json']);
-    const cli = join(root, 'dist', 'server', 'cli', 'main.js');
-    if (existsSync(cli)) chmodSync(cli, 0o755);
-  });
-  step('Building the extension', buildExtension);
-  step('Building the web pages', () =>
-    runTool('vite', ['build', '--config', 'web/vite.config.ts']),
-  );
+/** @returns {boolean} */
+function arePackagesCurrent() {
+  const installed = join(root, 'node_modules', '.package-lock.json');
+  const wanted = join(root, 'package-lock.json');
+  return existsSync(installed) && statSync(installed).mtimeMs >= statSync(wanted).mtimeMs;
 }

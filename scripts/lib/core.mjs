@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { root, step } from './run.mjs';
+import { root } from './run.mjs';
 import { cargo, WASM_TARGET, workspace } from './rust.mjs';
 
 const target = process.env.CARGO_TARGET_DIR ?? join(workspace, 'target');
@@ -40,30 +40,51 @@ function allCores() {
 }
 
 /**
- * @param {string[]} [names]
- * @param {string[]} [flags] for cargo
- * @returns {void}
+ * Cargo's selection of every crate that ships. One selection gives a dependency one set of features,
+ * so the tests reuse what the addons compiled.
+ * @returns {string[]}
  */
-export function buildCore(names = allCores(), flags = ['--locked']) {
-  const cores = names.map(coreOf);
+export function shippedPackages() {
+  const crates = readdirSync(join(workspace, 'crates')).map((name) => `blindtab-${name}`);
+  return select([...crates, ...allCores().map((name) => coreOf(name).addon.crate)]);
+}
+
+/**
+ * @param {string[]} crates
+ * @returns {string[]}
+ */
+function select(crates) {
+  return crates.flatMap((crate) => ['--package', crate]);
+}
+
+/**
+ * @param {import('./job.mjs').Job} job
+ * @param {string[]} [names] only these cores, whose crates may be ahead of Cargo.lock
+ * @returns {Promise<void>}
+ */
+export async function buildCore(job, names) {
+  const cores = (names ?? allCores()).map(coreOf);
+  const build = names ? ['build'] : ['build', '--locked'];
   mkdirSync(out, { recursive: true });
-  step('Building the core for Node', () => {
-    const packages = cores.flatMap(({ addon }) => ['--package', addon.crate]);
-    cargo(['build', ...flags, '--release', ...packages], {
-      env: { ...process.env, NAPI_TYPE_DEF_TMP_FOLDER: target },
-    });
-    for (const { addon } of cores) installAddon(addon);
-  });
-  step('Building the core for browsers', () => {
-    const packages = cores.flatMap(({ wasm }) => ['--package', wasm.crate]);
-    cargo(['build', ...flags, '--profile', 'wasm', '--target', WASM_TARGET, ...packages]);
-    for (const core of cores) {
+
+  const addons = names ? select(cores.map(({ addon }) => addon.crate)) : shippedPackages();
+  await cargo(job, [...build, '--release', ...addons]);
+  for (const { addon } of cores) installAddon(addon);
+
+  // Side by side, because the first ends on one processor while it optimises each module whole.
+  const modules = select(cores.map(({ wasm }) => wasm.crate));
+  await Promise.all([
+    cargo(job, [...build, '--profile', 'wasm', '--target', WASM_TARGET, ...modules]),
+    cargo(job, [...build, '--package', 'xtask']),
+  ]);
+  await Promise.all(
+    cores.map(async (core) => {
       const { crate, name } = core.wasm;
       const module = join(target, WASM_TARGET, 'wasm', `${crate.replaceAll('-', '_')}.wasm`);
-      cargo(['run', ...flags, '--package', 'xtask', '--', module, out, name]);
-      if (core !== ADS) shareTypes(core);
-    }
-  });
+      await job.run(join(target, 'debug', 'xtask'), [module, out, name]);
+      if (core.wasm !== ADS.wasm) shareTypes(core);
+    }),
+  );
 }
 
 /**

@@ -1,4 +1,4 @@
-// Running programs from the set-up scripts, which may use nothing but Node's own modules.
+// What the set-up scripts share. They run before `npm ci`, so they use only Node's own modules.
 import { spawnSync } from 'node:child_process';
 import { accessSync, constants } from 'node:fs';
 import { homedir } from 'node:os';
@@ -17,30 +17,12 @@ export const cacheDir =
 export class SetupError extends Error {}
 
 /**
- * Runs a program to its end. Its output goes to standard error, which keeps standard output free
- * for a command's JSON.
- * @param {string} program
- * @param {string[]} args
- * @param {import('node:child_process').SpawnSyncOptions} [options]
- * @returns {void}
- */
-export function run(program, args, options = {}) {
-  const result = spawnSync(program, args, { cwd: root, stdio: ['ignore', 2, 2], ...options });
-  if (result.status !== 0) {
-    const cause = result.error?.message ?? result.signal ?? `exit code ${result.status}`;
-    throw new SetupError(`\`${[program, ...args].join(' ')}\` failed (${cause})`);
-  }
-}
-
-/**
- * Runs a program of an installed npm package.
+ * The path of an installed npm package's program.
  * @param {string} name
- * @param {string[]} args
- * @param {import('node:child_process').SpawnSyncOptions} [options]
- * @returns {void}
+ * @returns {string}
  */
-export function runTool(name, args, options) {
-  run(join(root, 'node_modules', '.bin', name), args, options);
+export function tool(name) {
+  return join(root, 'node_modules', '.bin', name);
 }
 
 /**
@@ -79,27 +61,17 @@ function isExecutable(path) {
 }
 
 /**
- * Announces a step, and its time if it was long.
- * @param {string} title
- * @param {() => void} work
- * @returns {void}
- */
-export function step(title, work) {
-  console.error(`→ ${title}`);
-  const started = Date.now();
-  work();
-  const seconds = Math.round((Date.now() - started) / 1000);
-  if (seconds >= 5) console.error(`  ${title}: ${seconds} s`);
-}
-
-/**
  * Runs a script's body, and ends with one clear line if set-up fails.
- * @param {() => void} body
- * @returns {void}
+ * @param {() => Promise<void>} body
+ * @returns {Promise<void>}
  */
-export function main(body) {
+export async function main(body) {
   try {
-    body();
+    const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+    if (major < 20 || (major === 20 && minor < 19)) {
+      throw new SetupError(`Node ${process.versions.node} is too old. Install 20.19 or later.`);
+    }
+    await body();
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
     console.error(`\nblindtab: ${error.message}`);

@@ -1,8 +1,7 @@
-// Finds the PostgreSQL and nginx that tests start for themselves, installing them if need be.
+// Finds the PostgreSQL and nginx that tests start for themselves.
 import { existsSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { installPackages } from './packages.mjs';
-import { cacheDir, findOnPath, run, SetupError, step } from './run.mjs';
+import { cacheDir, findOnPath, SetupError } from './run.mjs';
 
 const prefix = join(cacheDir, 'servers');
 /** Debian keeps each major version here, off PATH. */
@@ -43,34 +42,31 @@ export function opensslPath() {
 }
 
 const NEEDED = [
-  { find: postgresFolder, name: 'postgresql', dnf: 'postgresql-server' },
-  { find: nginxPath, name: 'nginx', dnf: 'nginx' },
-  { find: opensslPath, name: 'openssl', dnf: 'openssl' },
+  { find: postgresFolder, 'apt-get': 'postgresql', dnf: 'postgresql-server' },
+  { find: nginxPath, 'apt-get': 'nginx', dnf: 'nginx' },
+  { find: opensslPath, 'apt-get': 'openssl', dnf: 'openssl' },
 ];
 
-/** @returns {void} */
-export function ensureServers() {
-  /** @type {() => typeof NEEDED} */
-  const missing = () => NEEDED.filter(({ find }) => !find());
-  if (missing().length === 0) return;
-  installPackages(missing().map(({ name, dnf }) => ({ 'apt-get': name, dnf })));
+/** @returns {import('./packages.mjs').SystemPackage[]} */
+export function missingServers() {
+  return NEEDED.filter(({ find }) => !find());
+}
 
+/**
+ * For a user who may not install system packages. conda-forge names them as Debian does.
+ * @param {import('./job.mjs').Job} job
+ * @returns {Promise<void>}
+ */
+export async function installServersFromConda(job) {
   const conda = findOnPath(['micromamba', 'mamba', 'conda']);
-  if (missing().length > 0 && conda) {
-    step(`Installing PostgreSQL and nginx in ${prefix}`, () => {
-      rmSync(prefix, { recursive: true, force: true });
-      const from = ['--override-channels', '--channel', 'conda-forge'];
-      run(conda, [
-        'create',
-        '--yes',
-        '--prefix',
-        prefix,
-        ...from,
-        ...NEEDED.map(({ name }) => name),
-      ]);
-    });
+  if (conda) {
+    job.say(`  from conda-forge, in ${prefix}`);
+    rmSync(prefix, { recursive: true, force: true });
+    const from = ['--override-channels', '--channel', 'conda-forge'];
+    const names = NEEDED.map((each) => each['apt-get']);
+    await job.run(conda, ['create', '--yes', '--prefix', prefix, ...from, ...names]);
   }
-  const names = missing().map(({ name }) => name);
+  const names = missingServers().map((each) => each['apt-get']);
   if (names.length > 0) {
     throw new SetupError(
       `Install ${names.join(' and ')} (on Debian: sudo apt-get install ${names.join(' ')}).`,

@@ -1,11 +1,11 @@
 // `blindtab trustee …` starts the trustee's own program, which shares no state with the server.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
+import { distPath } from '../../host/dist.ts';
 import { untilStopped } from '../../host/process.ts';
 
-const PROGRAM = fileURLToPath(new URL('../../trustee/main.js', import.meta.url));
+const PROGRAM = distPath('trustee/main.js');
 
 export function trusteeCommand(): Command {
   return new Command('trustee')

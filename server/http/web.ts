@@ -1,11 +1,7 @@
 // Serves the built pages of web/, and the assets that they share.
-
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import express, { type RequestHandler, Router } from 'express';
-
-/** Found from the core, which is in dist/ whether this file runs from there or from source. */
-const WEB_DIR = join(dirname(createRequire(import.meta.url).resolve('#core/node.js')), '..', 'web');
+import { distPath } from '../../host/dist.ts';
 
 const POLICY =
   "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
@@ -14,7 +10,7 @@ const POLICY =
 const MODULE_POLICY = `${POLICY}; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self' https: http://127.0.0.1:* http://localhost:*`;
 
 function files(folder: string, policy: string, caching: string): RequestHandler {
-  return express.static(join(WEB_DIR, folder), {
+  return express.static(distPath(join('web', folder)), {
     cacheControl: false,
     setHeaders(response) {
       response.set({

@@ -1,5 +1,4 @@
 // Turns the compiled extension, which is the same for everyone, into one network's package.
-import sharp from 'sharp';
 import { toUtf8 } from '../../protocol/bytes.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import type { Files } from './files.ts';
@@ -43,6 +42,7 @@ function json(value: unknown): Uint8Array {
 }
 
 async function drawIcon(picture: Uint8Array | undefined, size: number): Promise<Uint8Array> {
+  const { default: sharp } = await import('sharp');
   try {
     const fitted = { fit: 'contain', background: 'transparent' } as const;
     return await sharp(picture).resize(size, size, fitted).png().toBuffer();

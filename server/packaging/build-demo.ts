@@ -15,7 +15,7 @@ import {
 
 /** Named one by one, because an operator may keep a network's keys in the checkout. */
 const SOURCE =
-  /^((client|demo|extension|host|pir-server|protocol|scripts|server|trustee|wasm-core|web)(\/|$)|(package(-lock)?|tsconfig(\.base)?)\.json$|environment\.yml$|README\.md$|LICENSE-)/;
+  /^((apps|client|demo|extension|host|look|pir-server|protocol|scripts|server|trustee|wasm-core|web)(\/|$)|(package(-lock)?|tsconfig(\.base)?)\.json$|environment\.yml$|README\.md$|LICENSE-)/;
 const GENERATED = /(^|\/)(target|node_modules)$/;
 
 const release: Release = {

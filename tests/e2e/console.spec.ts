@@ -26,12 +26,9 @@ async function accessibilityFaults(page: Page) {
     .flatMap(({ id, nodes }) => nodes.map(({ target }) => id + ': ' + target)))`);
 }
 
-test('an advertiser uploads a file, fixes a row, is approved, is seen, and reads the view', async ({
-  browserKind,
-  person,
-  install,
-  network,
-}) => {
+test('an advertiser uploads a file, fixes a row, is approved, is seen, and reads the view', {
+  tag: '@chromium',
+}, async ({ browserKind, person, install, network }) => {
   test.skip(browserKind !== 'chromium', 'The other specs show that both browsers count alike.');
   const { id } = await addAdvertiser(network.context, 'test', 'Purrlow');
   const { email, password } = await addUser(network.context, 'test', 'ads@purrlow.example', id);

@@ -7,11 +7,9 @@ import { ADS } from './support/catalog.ts';
 import { BETWEEN_ADS_MS, expect, SERVER, test } from './support/fixtures.ts';
 import type { Tab } from './support/tab.ts';
 
-test('the page is worth having with ads off: links by keyboard, looks, and a picture', async ({
-  person: _,
-  install,
-  scratch,
-}) => {
+test('the page is worth having with ads off: links by keyboard, looks, and a picture', {
+  tag: '@firefox',
+}, async ({ person: _, install, scratch }) => {
   // Opened in front, it would leave the keyboard with the address bar.
   const tab = await install.newTab({ active: false });
   await tab.text('.clock time', /^\d\d?:\d\d$/);
@@ -72,7 +70,7 @@ test('the page is worth having with ads off: links by keyboard, looks, and a pic
   expect(install.requests()).toEqual([]);
 });
 
-test('markup in a headline shows as text', async ({ person, install }) => {
+test('markup in a headline shows as text', { tag: '@firefox' }, async ({ person, install }) => {
   await person.start(['games']);
   const tab = await person.view();
   expect(await tab.texts('.card > a h2, .card .advertiser')).toEqual([
@@ -89,10 +87,9 @@ test('markup in a headline shows as text', async ({ person, install }) => {
   expect(await activity.texts('main :is(img, b)')).toEqual([]);
 });
 
-test('the card’s menu explains, hides and blocks, and Interests undoes it', async ({
-  person,
-  install,
-}) => {
+test('the card’s menu explains, hides and blocks, and Interests undoes it', {
+  tag: '@chromium',
+}, async ({ person, install }) => {
   await person.start(['travel']);
   const interests = await install.options('interests');
   for (const [action, blocked] of [
@@ -122,11 +119,9 @@ test('the card’s menu explains, hides and blocks, and Interests undoes it', as
   expect(await person.peek()).toBe(ADS.editor.headline);
 });
 
-test('Settings pause ads, refuse a bad file, carry choices to a fresh install, and turn ads off', async ({
-  person,
-  install,
-  scratch,
-}) => {
+test('Settings pause ads, refuse a bad file, carry choices to a fresh install, and turn ads off', {
+  tag: '@firefox',
+}, async ({ person, install, scratch }) => {
   await person.start(['food']);
   const settings = await install.options('settings');
   await settings.click('#pause button');
@@ -178,7 +173,10 @@ test('Settings pause ads, refuse a bad file, carry choices to a fresh install, a
   expect(await person.peek()).toBe(ADS.coffee.headline);
 });
 
-test('axe finds no serious fault on any screen, light or dark', async ({ person: _, install }) => {
+test('axe finds no serious fault on any screen, light or dark', { tag: '@chromium' }, async ({
+  person: _,
+  install,
+}) => {
   const faults: string[] = [];
   async function check(screen: string, tab: Tab) {
     await tab.raw.bringToFront();

@@ -7,14 +7,16 @@ import { ADS } from './support/catalog.ts';
 import { BETWEEN_ADS_MS, expect, headlineOf, SERVER, test } from './support/fixtures.ts';
 import { forwardTo, htmlPage } from './support/proxy.ts';
 
-test('with consent unanswered or refused, 20 tabs and two days send nothing', async ({
+const TABS_A_DAY = process.env.BLINDTAB_FULL ? 10 : 2;
+
+test(`with consent unanswered or refused, ${2 * TABS_A_DAY} tabs and two days send nothing`, async ({
   person,
   install,
 }) => {
   const twoDays = async () => {
     for (let day = 0; day < 2; day++) {
-      const tabs = await install.newTabs(10, { active: false });
-      expect(await Promise.all(tabs.map(headlineOf))).toEqual(Array(10).fill(null));
+      const tabs = await install.newTabs(TABS_A_DAY, { active: false });
+      expect(await Promise.all(tabs.map(headlineOf))).toEqual(Array(TABS_A_DAY).fill(null));
       await person.skip(DAY_MS);
       // Everything that can wake the background: its alarm, a start, and a page's commands.
       await install.control.evaluate(async () => {
@@ -45,7 +47,10 @@ test('with consent unanswered or refused, 20 tabs and two days send nothing', as
   await twoDays();
 });
 
-test('a saved link with a secret in its address causes no request', async ({ person, install }) => {
+test('a saved link with a secret in its address causes no request', { tag: '@chromium' }, async ({
+  person,
+  install,
+}) => {
   await person.start(['food']);
   const before = install.requests().length;
   const tab = await install.newTab();

@@ -15,10 +15,9 @@ reading,reading,For readers of English,${SHOP}/,en,,2,5000
 coffee,coffee,For coffee drinkers,${SHOP}/,,food/coffee,2,5000
 `;
 
-test('a contextual package names its trustees, keeps no profile, and is counted', async ({
-  browserKind,
-  scratch,
-}) => {
+test('a contextual package names its trustees, keeps no profile, and is counted', {
+  tag: '@firefox',
+}, async ({ browserKind, scratch }) => {
   // Day passes are dated, and this test cannot move the clock.
   const untilMidnight = DAY_MS - (Date.now() % DAY_MS);
   test.skip(untilMidnight < 240_000, 'the UTC day is about to end');

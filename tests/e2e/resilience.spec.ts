@@ -44,11 +44,9 @@ async function freezeAfterChange(install: Install, key: string) {
     until(`a change of ${key}`, () => install.control.evaluate(() => document.title === 'frozen'));
 }
 
-test('killing the browser at each step of a ballot loses no event, counts none twice and reuses no pad', async ({
-  person,
-  install,
-  network,
-}) => {
+test('killing the browser at each step of a ballot loses no event, counts none twice and reuses no pad', {
+  tag: '@chromium',
+}, async ({ person, install, network }) => {
   const { sites } = install.browser.proxy;
   const uploads = () => install.requests().filter(({ url }) => url.pathname === ROUTES.ballots);
   const send = () => void install.ask('sendNow').catch(() => 'the browser is killed first');
@@ -119,11 +117,9 @@ test('killing the browser at each step of a ballot loses no event, counts none t
   expect(new Set(keys).size).toBe(keys.length);
 });
 
-test('an unchanged catalog keeps ads going for five days; three days without the server stop them', async ({
-  person,
-  install,
-  network,
-}) => {
+test('an unchanged catalog keeps ads going for five days; three days without the server stop them', {
+  tag: '@firefox',
+}, async ({ person, install, network }) => {
   // A new epoch would bring a new catalog.
   const today = dayOf(network.now());
   const left = ((await epochOnDay(network.context.store, today))?.manifest.lastDay ?? 0) - today;

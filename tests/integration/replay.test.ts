@@ -73,7 +73,7 @@ test('under noise, totals are off by about two trustees’ worth', async () => {
   expect(spread).toBeLessThan(62);
 });
 
-const DEVICE_DAYS = process.env.BLINDTAB_FULL ? 1000 : 60;
+const DEVICE_DAYS = process.env.BLINDTAB_FULL ? 1000 : 15;
 
 test(`${DEVICE_DAYS} device-days of a real log give its exact totals`, {
   timeout: 900_000,

@@ -1,6 +1,7 @@
-import { afterAll, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { DAY_MS, dayOfDate } from '../../protocol/time.ts';
 import { closeContext, createNetworkFolder, openContext } from '../../server/context.ts';
+import { forFile } from './file-scope.ts';
 import { tempDir } from './folders.ts';
 import { startPostgres } from './postgres.ts';
 
@@ -9,13 +10,11 @@ export const FIRST_DAY = dayOfDate('2030-01-01');
 /** For `describe.each`. `BLINDTAB_TEST_ENGINE=postgres` moves every other test over as well. */
 export const ENGINES = ['sqlite', 'postgres'];
 
-let postgres = null;
-afterAll(async () => (await postgres)?.stop());
+const postgres = forFile(startPostgres);
 
 /** The URL of an empty database. A test file's databases share one server, started when needed. */
 export async function emptyDatabase() {
-  postgres ??= startPostgres();
-  return (await postgres).createDatabase();
+  return (await postgres()).createDatabase();
 }
 
 /** The `database` settings of a fresh store. */

@@ -6,6 +6,13 @@ import WebSocket from 'ws';
 import { browserPath } from '../../../scripts/lib/browsers.mjs';
 import { type Driver, type LaunchOptions, type RawTab, startProcess } from './driver.ts';
 
+const FEATURES_OFF = [
+  ...['NetworkTimeServiceQuerying', 'OptimizationHints', 'HttpsUpgrades', 'MediaRouter'],
+  // The browser's own furniture, which costs more processor time than the extension does.
+  ...['InitialWebUI', 'WebUIReloadButton', 'WebUIOmniboxPopup', 'WebUIOmniboxAimPopup'],
+  ...['PreloadTopChromeWebUI', 'TabHoverCardImages', 'SpareRendererForSitePerProcess'],
+];
+
 const FLAGS = [
   '--headless',
   '--no-sandbox',
@@ -17,12 +24,13 @@ const FLAGS = [
   '--disable-sync',
   '--disable-quic',
   '--disable-breakpad',
-  '--disable-features=NetworkTimeServiceQuerying,OptimizationHints,HttpsUpgrades,MediaRouter',
+  `--disable-features=${FEATURES_OFF}`,
+  '--force-prefers-reduced-motion',
   '--hide-crash-restore-bubble',
   '--password-store=basic',
   '--use-mock-keychain',
   '--lang=en-US',
-  '--window-size=1400,900',
+  '--window-size=1100,800',
   '--remote-debugging-port=0',
   '--proxy-bypass-list=<-loopback>',
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',

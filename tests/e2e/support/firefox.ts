@@ -45,6 +45,15 @@ function preferences({ extension, proxyPort }: LaunchOptions) {
     'dom.push.connection.enabled': false,
     'dom.ipc.processPrelaunch.enabled': false,
     'browser.newtab.preload': false,
+    // Work that no test looks at, on a machine that draws in software.
+    'ui.prefersReducedMotion': 1,
+    'layout.frame_rate': 30,
+    'browser.pagethumbnails.capturing_disabled': true,
+    'browser.sessionstore.interval': 3_600_000,
+    'browser.translations.enable': false,
+    'browser.ml.enable': false,
+    'reader.parse-on-load.enabled': false,
+    'dom.ipc.keepProcessesAlive.web': 1,
     'browser.sessionstore.resume_from_crash': false,
     'toolkit.startup.max_resumed_crashes': -1,
   };
@@ -61,7 +70,7 @@ export async function launchFirefox(options: LaunchOptions): Promise<Driver> {
   const { address, kill, processGroup } = await startProcess(
     browserPath('firefox'),
     [...flags, '--profile', profile, '--remote-debugging-port', '0'],
-    { MOZ_REMOTE_SETTINGS_DEVTOOLS: '1', MOZ_HEADLESS_WIDTH: '1400', MOZ_HEADLESS_HEIGHT: '900' },
+    { MOZ_REMOTE_SETTINGS_DEVTOOLS: '1', MOZ_HEADLESS_WIDTH: '1100', MOZ_HEADLESS_HEIGHT: '800' },
   );
   const send = await connect(`${address}/session`);
   await send('session.new', { capabilities: {} });
