@@ -86,6 +86,10 @@ export const ERROR_STATUS = {
   // Cash
 
   // Tolls
+  low_balance: 402,
+  no_tokens: 409,
+  unsafe_frame: 409,
+  month_closed: 410,
 
   // Rides
 

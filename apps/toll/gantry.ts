@@ -1,0 +1,207 @@
+// A gantry: it judges each passing car, and lets a plate leave only with a case.
+import { z } from 'zod';
+import { fromBase64, fromHex, hex, PublicKey, toHex } from '../../protocol/bytes.ts';
+import { Refusal } from '../../protocol/errors.ts';
+import type { KeyChain } from '../../protocol/key-directory.ts';
+import { parse } from '../../protocol/parse.ts';
+import { type Fetch, remote } from '../../protocol/remote.ts';
+import { inSequence } from '../../protocol/sequence.ts';
+import { signDocument } from '../../protocol/signed.ts';
+import type { Clock } from '../../protocol/time.ts';
+import type { FrameInfo, TollCore } from '../../protocol/toll/core.ts';
+import {
+  bestVerdict,
+  isTwoLanes,
+  LIVE_CHECK,
+  MAX_SIGHTING_FRAMES,
+  MAX_SIGHTINGS,
+  Passage,
+  type PassageInput,
+  type Sighting,
+  type Verdict,
+  Verdicts,
+} from '../../protocol/toll/gantry.ts';
+import type { GantryStore } from '../../protocol/toll/gantry-store.ts';
+import { grouped } from '../../protocol/toll/grouping.ts';
+import {
+  coreKey,
+  keyOfFrame,
+  liveKey,
+  type TollDirectory,
+  type TollKey,
+  tollDirectory,
+} from '../../protocol/toll/keys.ts';
+import { TOLL_ROUTES } from '../../protocol/toll/routes.ts';
+import { monthOf, Name, Position, secondsOf } from '../../protocol/toll/terms.ts';
+import { pinnedDirectory } from '../shared/pinned-directory.ts';
+import type { Shelf } from '../shared/saved.ts';
+import { type Uploaded, upload } from './gantry-upload.ts';
+
+/** What `toll gantry add` hands to the roadside. It holds no key that can make a token. */
+export const GantryIdentity = z.object({
+  version: z.literal(1),
+  name: Name,
+  server: z.url({ protocol: /^https?$/ }),
+  rootKey: PublicKey,
+  secret: hex(32),
+  position: Position,
+  priceClass: Name,
+});
+export type GantryIdentity = z.infer<typeof GantryIdentity>;
+
+/** `unchecked`: no verdict came in time, so the photo is erased. `recorded`: the `spot` scheme. */
+export type Outcome = Verdict | 'silent' | 'unchecked' | 'recorded';
+
+export interface GantryDeps {
+  core: TollCore;
+  identity: GantryIdentity;
+  store: GantryStore;
+  /** For the key directory. */
+  shelf: Shelf;
+  fetch: Fetch;
+  now: Clock;
+  /** It checks tokens by itself, and talks to the operator only in `sync`. */
+  offline?: boolean | undefined;
+  timeoutMs?: number | undefined;
+  /** Gets every passage of the `spot` scheme, to keep for reconciling. */
+  record?(passage: Passage & { time: number }): Promise<void> | void;
+}
+
+export interface Gantry {
+  pass(passage: PassageInput): Promise<Outcome>;
+  /** Fetches the keys, and uploads what is queued. */
+  sync(): Promise<Uploaded>;
+  /** Takes keys that came in a file. */
+  adopt(chain: KeyChain): Promise<void>;
+  /** This month's key for its price class. It refuses one that it could not work with. */
+  currentKey(): Promise<TollKey | undefined>;
+}
+
+interface Screened {
+  text: string;
+  frame: Uint8Array;
+  key: TollKey;
+  info: FrameInfo;
+}
+
+const CHECK_TIMEOUT_MS = 2000;
+/** How late the camera and the receiver may report a passage. */
+const REPORT_SECONDS = 60;
+
+export function createGantry(deps: GantryDeps): Gantry {
+  const { core, identity, store, offline, timeoutMs = CHECK_TIMEOUT_MS } = deps;
+  const { server, rootKey, position, priceClass } = identity;
+  const secret = fromHex(identity.secret);
+  const pinned = pinnedDirectory({ ...deps, kind: tollDirectory(core), server, rootKey });
+  const inTurn = inSequence();
+  const inHand = new Set<Sighting>();
+  let directory: TollDirectory | null = null;
+
+  const verifier = remote(deps.fetch, server, { timeoutMs });
+  const checkLive = grouped({
+    size: MAX_SIGHTINGS / 4,
+    backlog: MAX_SIGHTINGS,
+    pause: () => Promise.resolve(),
+    async handle(sightings: Sighting[]) {
+      const signed = signDocument(core, LIVE_CHECK, { version: 1, sightings }, secret);
+      const { verdicts } = await verifier.post(TOLL_ROUTES.check, signed, Verdicts);
+      if (verdicts.length === sightings.length) return verdicts;
+      throw new Refusal('bad_reply', 'the operator did not answer for each car');
+    },
+  });
+
+  async function keyAt(time: number): Promise<TollKey | undefined> {
+    directory ??= await pinned.current();
+    const key = directory ? liveKey(directory, monthOf(time), priceClass) : undefined;
+    if (offline && key?.terms.suite === 'voprf' && key.terms.scheme !== 'spot') {
+      throw new Refusal('bad_config', 'an offline gantry needs the bls, rsa2048 or rsa3072 suite');
+    }
+    return key;
+  }
+
+  /** One sound frame for each token. Offline, that includes the token's proof. */
+  function screen(texts: readonly string[], time: number): Screened[] {
+    const byToken = new Map<string, Screened>();
+    for (const text of texts) {
+      const frame = fromBase64(text);
+      const key = directory && keyOfFrame(core, directory, frame);
+      if (!key || key.revoked) continue;
+      const hearings = [{ frame, time, position, priceClass }];
+      const [checked] =
+        offline && key.terms.scheme !== 'spot'
+          ? core.checkFrames(coreKey(key.terms), undefined, hearings)
+          : core.screenFrames(coreKey(key.terms), hearings);
+      const info = checked?.info;
+      if (info && !byToken.has(toHex(info.id)))
+        byToken.set(toHex(info.id), { text, frame, key, info });
+    }
+    return [...byToken.values()].slice(0, MAX_SIGHTING_FRAMES);
+  }
+
+  function checkOwnList({ frame, key: { terms }, info }: Screened, lane: number): Verdict {
+    const first = store.remember(info.id, terms.month, { frame, lane });
+    if (!first) return 'ok';
+    if (core.conflict(coreKey(terms), first.frame, frame) !== 'none') return 'conflict';
+    const then = { lane: first.lane, time: core.readFrame(coreKey(terms), first.frame).time };
+    return isTwoLanes(then, { lane, time: info.time }) ? 'review' : 'ok';
+  }
+
+  async function judge(passage: Passage, heard: Sighting): Promise<Outcome> {
+    const { time, lane } = heard;
+    const key = await keyAt(time);
+    const sound = screen(passage.frames, time);
+    const sighting =
+      sound.length > 0 ? { time, lane, frames: sound.map(({ text }) => text) } : heard;
+
+    function defer(outcome: Outcome): Outcome {
+      if (sighting.frames.length > 0) store.enqueue({ sighting });
+      return outcome;
+    }
+    function accuse(outcome: Outcome): Outcome {
+      const { plate, confidence, photo } = passage;
+      const id = toHex(crypto.getRandomValues(new Uint8Array(16)));
+      store.enqueue({ suspect: { ...sighting, id, plate, confidence, photo } });
+      return outcome;
+    }
+
+    // With no key for the month, the fault is not the driver's.
+    if (!key) return defer('unchecked');
+    if (key.terms.scheme === 'spot') {
+      await deps.record?.({ ...passage, time });
+      return defer('recorded');
+    }
+    if (sound.length === 0) return accuse(passage.frames.length > 0 ? 'invalid' : 'silent');
+    if (offline) {
+      return store.atomically(() => {
+        const verdict = bestVerdict(sound.map((one) => checkOwnList(one, lane)));
+        return verdict === 'ok' ? defer(verdict) : accuse(verdict);
+      });
+    }
+    const verdict = await checkLive(sighting).catch(() => null);
+    if (verdict === null) return defer('unchecked');
+    return verdict === 'ok' ? verdict : accuse(verdict);
+  }
+
+  return {
+    async pass(input) {
+      const passage = parse(Passage, input, 'the passage');
+      const { time = secondsOf(deps.now()), lane, frames } = passage;
+      const heard = { time, lane, frames: frames.slice(0, MAX_SIGHTING_FRAMES) };
+      inHand.add(heard);
+      return judge(passage, heard).finally(() => inHand.delete(heard));
+    },
+    sync: () =>
+      inTurn(async () => {
+        directory = await pinned.refresh();
+        const settled = secondsOf(deps.now()) - REPORT_SECONDS;
+        const through = Math.min(settled, ...[...inHand].map(({ time }) => time));
+        const sent = await upload({ core, store, secret }, remote(deps.fetch, server), through);
+        store.forgetBefore(monthOf(through));
+        return sent;
+      }),
+    async adopt(chain) {
+      directory = await pinned.adopt(chain);
+    },
+    currentKey: () => keyAt(secondsOf(deps.now())),
+  };
+}
