@@ -16,6 +16,7 @@ export default defineConfig({
     outDir: '../../dist/web',
     emptyOutDir: true,
     assetsInlineLimit: 0,
+    license: { fileName: 'assets/THIRD-PARTY-LICENSES.md' },
     // The first releases with light-dark(), which must stay as it is for the theme switch to work.
     cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
     rolldownOptions: { input: pages.filter((page) => existsSync(page)) },

@@ -9,6 +9,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { noticesOf } from './notices.mjs';
 import { root } from './run.mjs';
 import { cargo, WASM_TARGET, workspace } from './rust.mjs';
 
@@ -85,6 +86,9 @@ export async function buildCore(job, names) {
       if (core.wasm !== ADS.wasm) shareTypes(core);
     }),
   );
+  if (names) return;
+  const crates = cores.flatMap(({ addon, wasm }) => [addon.crate, wasm.crate]);
+  writeFileSync(join(out, 'CORE-LICENSES.md'), noticesOf(crates));
 }
 
 /**

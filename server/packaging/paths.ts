@@ -14,6 +14,7 @@ export const HOST_FILES = ['hosts.json', 'hosts.LICENSE.txt'];
 export async function readCompiled(): Promise<Files> {
   const files = await readTree(distPath('extension/compiled'));
   for (const name of HOST_FILES) files.set(name, await readFile(distPath(name)));
+  files.set('CORE-LICENSES.md', await readFile(distPath('core/CORE-LICENSES.md')));
   return files;
 }
 
