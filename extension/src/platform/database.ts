@@ -1,6 +1,7 @@
 // The client's storage on IndexedDB. Transactions that write run one at a time across all tabs.
 import { deleteDB, type IDBPDatabase, type IDBPObjectStore, openDB } from 'idb';
 import type { Reader, Storage } from '../../../client/index.ts';
+import { Refusal } from '../../../protocol/errors.ts';
 
 const NAME = 'blindtab';
 const STORES = ['client', 'page'] as const;
@@ -18,7 +19,8 @@ function database(): Promise<IDBPDatabase> {
     })
     .catch((error: unknown) => {
       connection = null;
-      throw error;
+      if (!(error instanceof DOMException && error.name === 'VersionError')) throw error;
+      throw new Refusal('unknown_version', 'a newer release of the extension wrote its store');
     });
   return connection;
 }
