@@ -90,6 +90,8 @@ export const checkTasks = [
         '--release',
         '--quiet',
         '--no-fail-fast',
+        '--package',
+        'blindtab-hostile',
         ...shippedPackages(),
       ]),
   },

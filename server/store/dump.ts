@@ -111,7 +111,11 @@ export function loadDump(store: Store, { migrations, pages }: Dump): Promise<num
     for (const table of tables) await (tx as AnyDatabase).deleteFrom(table).execute();
     let loaded = 0;
     for await (const { table, rows } of pages) {
-      await (tx as AnyDatabase).insertInto(table).values(rows).execute();
+      const inserting = (tx as AnyDatabase).insertInto(table).values(rows).execute();
+      // A backup's checksum comes last, so damage can show here first.
+      await inserting.catch(({ message }: Error) => {
+        throw new Refusal('bad_backup', `the rows of "${table}" do not load: ${message}`);
+      });
       loaded += rows.length;
     }
     await applyMigrations(tx, engine);
