@@ -92,6 +92,13 @@ export const ERROR_STATUS = {
   month_closed: 410,
 
   // Rides
+  bad_city: 422,
+  wrong_city: 409,
+  off_map: 422,
+  no_route: 422,
+  zone_too_wide: 422,
+  bad_opening: 422,
+  bad_channel: 422,
 
   // Attestation
 
