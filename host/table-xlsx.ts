@@ -257,7 +257,8 @@ function cellText(
   if (type !== 'n' || !Number.isFinite(Number(value))) return unescaped(value);
   const date = new Date(Math.round((Number(value) - dayZero) * 86_400) * 1000);
   if (isDate[Number(style ?? 0)] && !Number.isNaN(date.getTime())) {
-    return date.toISOString().replace(/T00:00:00\.000Z$/, '');
+    // A workbook's times have no zone.
+    return date.toISOString().replace(/(T00:00:00)?\.000Z$/, '');
   }
   // A number is never ambiguous, but the text 1.234 would be: it is a thousand in some countries.
   return /^\d+$/.test(value)

@@ -1,11 +1,11 @@
 // Makes each ad's creative from its text and its image, doing the slow work once for each image.
 import { sha256 } from '#core/node.js';
+import { BadCell, quote } from '../../host/cells.ts';
 import { toHex } from '../../protocol/bytes.ts';
 import { IMPORT_LIMITS } from '../../protocol/campaign-file.ts';
 import { decodeCreative, encodeCreative } from '../../protocol/creative.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import type { Ad, AdContent } from '../store/ads.ts';
-import { BadCell, quote } from './file/draft.ts';
 import { fitImage } from './images.ts';
 
 export interface CreativeSources {

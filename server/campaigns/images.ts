@@ -1,6 +1,7 @@
 // Re-encodes an advertiser's image, so that only plain pixels of a known size reach devices.
+
+import { BadCell, quote } from '../../host/cells.ts';
 import { IMPORT_LIMITS } from '../../protocol/campaign-file.ts';
-import { BadCell, quote } from './file/draft.ts';
 
 /** Twice the size at which the card shows it. */
 export const IMAGE_BOX = { width: 640, height: 360 };

@@ -1,6 +1,7 @@
 // Checks a campaign file against a network, and imports it whole or not at all.
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, resolve, sep } from 'node:path';
+import { BadCell, quote } from '../../host/cells.ts';
 import { readInputFile } from '../../host/files.ts';
 import {
   type Cells,
@@ -18,7 +19,7 @@ import { findAdvertiser } from '../store/advertisers.ts';
 import { COMMAND_LINE } from '../store/audit.ts';
 import { applyPlan } from './apply.ts';
 import { type Book, emptyBook, loadBook } from './book.ts';
-import { BadCell, Findings, quote, WHOLE_FILE } from './file/draft.ts';
+import { Findings, WHOLE_FILE } from './file/draft.ts';
 import {
   type CampaignFile,
   type NetworkConventions,

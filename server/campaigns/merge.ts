@@ -1,10 +1,12 @@
 // Lays one row's values over the ad that it names, and checks what no single cell shows.
+
+import { quote } from '../../host/cells.ts';
 import type { Field } from '../../protocol/campaign-file.ts';
 import type { Targeting } from '../../protocol/catalog.ts';
 import type { Price } from '../../protocol/money.ts';
 import { dateOf } from '../../protocol/time.ts';
 import type { AdContent } from '../store/ads.ts';
-import { type Findings, placeOf, quote } from './file/draft.ts';
+import { type Findings, placeOf } from './file/draft.ts';
 import type { Edit } from './file/values.ts';
 
 const TARGETING = {

@@ -1,6 +1,7 @@
 // Works out what edits would change, and everything wrong with them, without touching the store.
 import { setImmediate } from 'node:timers/promises';
 import { sha256 } from '#core/node.js';
+import { BadCell, quote } from '../../host/cells.ts';
 import { groupBy } from '../../host/group-by.ts';
 import { toHex } from '../../protocol/bytes.ts';
 import type { Change } from '../../protocol/campaign-file.ts';
@@ -15,7 +16,7 @@ import { newId } from '../store/ids.ts';
 import type { Book } from './book.ts';
 import { adCells, changedFields } from './cells.ts';
 import { CreativeMaker, type CreativeSources } from './creatives.ts';
-import { BadCell, type Findings, placeOf, quote } from './file/draft.ts';
+import { type Findings, placeOf } from './file/draft.ts';
 import type { Edit } from './file/values.ts';
 import { blankContent, mergeContent } from './merge.ts';
 import { type CampaignPlan, planCampaigns } from './plan-campaigns.ts';

@@ -1,10 +1,11 @@
 // The topics that a campaign file may name.
+
+import { BadCell, quote } from '../../host/cells.ts';
 import { columnKey } from '../../host/table.ts';
 import type { Topic } from '../../protocol/taxonomy.ts';
 import { TOPICS } from '../../protocol/topics.ts';
 import type { Store } from '../store/open.ts';
 import { knownTopics } from '../taxonomy/topics.ts';
-import { BadCell, quote } from './file/draft.ts';
 
 /** Reads a topic by its path, its id in an imported taxonomy, or a name that only it has. */
 export async function topicReader(store: Store | null): Promise<(text: string) => string> {

@@ -1,6 +1,7 @@
 // Amounts of money as people write them, read into micros with no floating point.
+
+import { BadCell, quote } from '../../../host/cells.ts';
 import { decimalOf, MAX_AMOUNT, UNIT } from '../../../protocol/money.ts';
-import { BadCell, quote } from './draft.ts';
 
 export type DecimalMark = '.' | ',';
 

@@ -1,7 +1,9 @@
 // The cells that say who sees an ad. What cannot be honoured is an error, never a wider audience.
+
+import { BadCell, quote } from '../../../host/cells.ts';
 import { columnKey } from '../../../host/table.ts';
 import type { Targeting } from '../../../protocol/catalog.ts';
-import { BadCell, INVISIBLE, quote } from './draft.ts';
+import { INVISIBLE } from './draft.ts';
 
 type Schedule = NonNullable<Targeting['schedule']>;
 

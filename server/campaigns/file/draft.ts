@@ -1,4 +1,5 @@
 // What every format is first turned into: our fields as text, each with the cell it came from.
+import { BadCell } from '../../../host/cells.ts';
 import { type Field, type Finding, IMPORT_LIMITS } from '../../../protocol/campaign-file.ts';
 import type { Status } from '../../store/campaigns.ts';
 
@@ -19,17 +20,6 @@ export interface Draft {
   campaignStatus?: Status;
   /** The advertiser of its campaign, where that can differ from its own `advertiser` cell. */
   account?: string;
-}
-
-/** A cell that cannot be taken. The message gives the cause, then the fix. */
-export class BadCell extends Error {
-  constructor(message: string) {
-    // A file can have one in every row, and a stack for each would take most of the time.
-    const { stackTraceLimit } = Error;
-    Error.stackTraceLimit = 0;
-    super(message);
-    Error.stackTraceLimit = stackTraceLimit;
-  }
 }
 
 /** Control characters, and overrides of direction, which can make one text pass for another. */
@@ -80,9 +70,4 @@ export class Findings {
     if (!this.#seen.has(key)) list.push({ row, column, value: text ?? null, message });
     this.#seen.add(key);
   }
-}
-
-/** A value as a message quotes it. */
-export function quote(text: string): string {
-  return `"${text.length > 60 ? `${text.slice(0, 57)}…` : text}"`;
 }

@@ -1,7 +1,9 @@
 // Vendors spread one campaign over many rows. This gives each ad what its group and campaign say.
+
+import { quote } from '../../../host/cells.ts';
 import type { Field } from '../../../protocol/campaign-file.ts';
 import { nameKey } from '../../store/ids.ts';
-import { type Cell, type Draft, type Findings, quote } from './draft.ts';
+import type { Cell, Draft, Findings } from './draft.ts';
 import { readStatus } from './values.ts';
 
 type Cells = Draft['cells'];

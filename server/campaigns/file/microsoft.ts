@@ -1,8 +1,9 @@
 // Microsoft Advertising's bulk files. `Type` names each row, and `Parent Id` links it upwards.
 import { z } from 'zod';
+import { quote } from '../../../host/cells.ts';
 import type { TableRow } from '../../../host/table.ts';
 import { parseJson } from '../../../protocol/parse.ts';
-import { type Cell, type Draft, type Findings, quote } from './draft.ts';
+import type { Cell, Draft, Findings } from './draft.ts';
 import { budgetCells, CANNOT_HONOUR, inheritDrafts, type VendorRow } from './inherit.ts';
 import type { CampaignSheet, Columns } from './sheet.ts';
 

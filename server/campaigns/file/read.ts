@@ -1,4 +1,6 @@
 // From the bytes of a campaign file to checked edits, whatever its format and spelling.
+
+import { dateOrderOf } from '../../../host/dates.ts';
 import { columnKey, readTable, type Table } from '../../../host/table.ts';
 import {
   type Cells,
@@ -8,7 +10,6 @@ import {
   IMPORT_LIMITS,
 } from '../../../protocol/campaign-file.ts';
 import { decimalMarkOf } from './amounts.ts';
-import { dateOrderOf } from './dates.ts';
 import { type Draft, type Findings, WHOLE_FILE } from './draft.ts';
 import { ETHICALADS_COLUMNS, flatDrafts, OUR_COLUMNS } from './flat.ts';
 import { GOOGLE_SIGNS, googleDrafts } from './google.ts';

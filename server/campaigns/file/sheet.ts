@@ -1,7 +1,9 @@
 // A table whose cells are asked for by column name. It remembers which columns were never asked for.
+
+import { quote } from '../../../host/cells.ts';
 import { columnKey, type Table, type TableRow } from '../../../host/table.ts';
 import type { Field } from '../../../protocol/campaign-file.ts';
-import { type Cell, type Draft, type Findings, quote } from './draft.ts';
+import type { Cell, Draft, Findings } from './draft.ts';
 
 /** For each field, the headers that can hold it, best first. */
 export type Columns = Partial<Record<Field, string[]>>;

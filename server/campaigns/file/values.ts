@@ -1,4 +1,7 @@
 // Turns the text of drafts into checked values, one field at a time.
+
+import { BadCell, quote } from '../../../host/cells.ts';
+import { readDate } from '../../../host/dates.ts';
 import { columnKey } from '../../../host/table.ts';
 import type { DateOrder, Field } from '../../../protocol/campaign-file.ts';
 import { isLandingUrl, TEXT_LIMITS } from '../../../protocol/creative.ts';
@@ -6,8 +9,7 @@ import { CENT } from '../../../protocol/money.ts';
 import type { Status } from '../../store/campaigns.ts';
 import { type DecimalMark, readAmount } from './amounts.ts';
 import { readCountries, readKeywords, readLanguages, readList, readSchedule } from './audience.ts';
-import { readDate } from './dates.ts';
-import { BadCell, type Cell, type Draft, type Findings, INVISIBLE, quote } from './draft.ts';
+import { type Cell, type Draft, type Findings, INVISIBLE } from './draft.ts';
 
 /** What a cell's meaning depends on, beyond the cell. */
 export interface Conventions {

@@ -1,7 +1,7 @@
 // Dates as people write them. 01/02/2030 is read only if the file shows which part is the day.
-import type { DateOrder } from '../../../protocol/campaign-file.ts';
-import { DAY_MS, dateOf } from '../../../protocol/time.ts';
-import { BadCell, quote } from './draft.ts';
+import type { DateOrder } from '../protocol/campaign-file.ts';
+import { DAY_MS, dateOf } from '../protocol/time.ts';
+import { BadCell, quote } from './cells.ts';
 
 const MONTHS =
   'january february march april may june july august september october november december'.split(

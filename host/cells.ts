@@ -1,0 +1,17 @@
+// What is wrong with one cell of a table.
+
+/** A cell that cannot be taken. The message gives the cause, then the fix. */
+export class BadCell extends Error {
+  constructor(message: string) {
+    // A file can have one in every row, and a stack for each would take most of the time.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
+    super(message);
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
+/** A value as a message quotes it. */
+export function quote(text: string): string {
+  return `"${text.length > 60 ? `${text.slice(0, 57)}…` : text}"`;
+}
