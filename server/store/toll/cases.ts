@@ -56,6 +56,14 @@ export function caseById(store: Store, id: string): Promise<CaseRow | undefined>
   return store.selectFrom('toll_cases').selectAll().where('id', '=', id).executeTakeFirst();
 }
 
+/** Those of up to 500 ids that have a case. */
+export function casesAmong(
+  store: Store,
+  ids: readonly string[],
+): Promise<Pick<CaseRow, 'id' | 'state'>[]> {
+  return store.selectFrom('toll_cases').select(['id', 'state']).where('id', 'in', ids).execute();
+}
+
 export interface CaseFilter {
   account?: string;
   states?: readonly CaseState[];
