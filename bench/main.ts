@@ -1,11 +1,12 @@
-// `npm run bench -- [NAME] [--json] [--ads N]`: runs bench/suites/NAME.ts, or every suite.
+// `npm run bench -- [NAME] [--json] [--ads N] [--percent N]`: runs bench/suites/NAME.ts, or every suite.
 import { readdirSync } from 'node:fs';
 import { Argument, Command, InvalidArgumentError } from 'commander';
+import { wholeNumber } from '../host/options.ts';
 
 type Figures = Record<string, unknown>;
 
 interface Suite {
-  run(options: { ads?: number }): Promise<Figures>;
+  run(options: { ads?: number; percent?: number }): Promise<Figures>;
 }
 
 const MAX_ADS = 131_072;
@@ -39,9 +40,10 @@ const command = new Command('npm run bench --')
   .addArgument(new Argument('[suite]', 'all of them if left out').choices(suites))
   .option('--json', 'print one JSON object')
   .option('--ads <count>', 'the size of the catalog', parseAds)
+  .option('--percent <n>', 'run `toll-live` at this share of its sizes', wholeNumber(1, 100))
   .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : 2))
   .parse();
-const { json, ...options } = command.opts<{ json?: true; ads?: number }>();
+const { json, ...options } = command.opts<{ json?: true; ads?: number; percent?: number }>();
 const [chosen] = command.args;
 
 const results: Record<string, Figures> = {};

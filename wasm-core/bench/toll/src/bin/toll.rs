@@ -9,7 +9,7 @@ use blindtab_token::{Blind, Evaluation, SecretKey, voprf};
 use blindtab_toll::issue::{self, Request};
 use blindtab_toll::{Holder, Key, Scheme, Suite, Terms, Verifier};
 use challenge_bypass_ristretto::voprf::{BatchDLEQProof, BlindedToken, SigningKey, Token};
-use peer_rand::rngs::OsRng;
+use peer_rand::rand_core::SeedableRng as _;
 use peer_sha2::Sha512;
 use rand_chacha::ChaCha20Rng;
 use rand_core::SeedableRng;
@@ -45,13 +45,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut bare_reply = Vec::new();
     voprf::blind_evaluate(&bare_key, &blinded, rng)?.write(&mut bare_reply);
 
-    let peer_key = SigningKey::random(&mut OsRng);
-    let peer_tokens: Vec<_> = (0..BATCH).map(|_| Token::random::<Sha512, _>(&mut OsRng)).collect();
+    let peer_rng = peer_rand::ChaCha20Rng::seed_from_u64;
+    let peer_key = SigningKey::random(&mut peer_rng(1));
+    let peer_tokens: Vec<_> =
+        (0..BATCH as u64).map(|seed| Token::random::<Sha512, _>(&mut peer_rng(seed))).collect();
     let peer_blinded: Vec<BlindedToken> = peer_tokens.iter().map(Token::blind).collect();
     let peer_sign = || {
         let signed: Vec<_> =
             peer_blinded.iter().map(|own| peer_key.sign(own).expect(HONEST)).collect();
-        let proof = BatchDLEQProof::new::<Sha512, _>(&mut OsRng, &peer_blinded, &signed, &peer_key);
+        let proof =
+            BatchDLEQProof::new::<Sha512, _>(&mut peer_rng(1), &peer_blinded, &signed, &peer_key);
         (signed, proof.expect(HONEST))
     };
     let (peer_signed, peer_proof) = peer_sign();
