@@ -101,6 +101,20 @@ export const ERROR_STATUS = {
   bad_channel: 422,
 
   // Attestation
+  bad_basename: 400,
+  bad_tpm_command: 400,
+  bad_join: 422,
+  bad_credential: 422,
+  bad_attestation: 422,
+  bad_revocation_list: 422,
+  stale_revocation_list: 409,
+  wrong_issuer: 409,
+  vehicle_revoked: 403,
+  vehicle_taken: 409,
+  attestation_required: 403,
+  unverified_frame: 422,
+  expired_frame: 422,
+  replayed_frame: 409,
 
   // Set-up
   bad_config: 400,

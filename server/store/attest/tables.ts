@@ -1,1 +1,6 @@
-export type AttestTables = Record<never, never>;
+import type { AttestationTables } from './attestations.ts';
+import type { GateTables } from './gate.ts';
+import type { IssuerTables } from './issuer.ts';
+import type { VehicleTables } from './vehicles.ts';
+
+export type AttestTables = IssuerTables & VehicleTables & AttestationTables & GateTables;
