@@ -84,6 +84,23 @@ export const ERROR_STATUS = {
   forked_directory: 409,
 
   // Cash
+  bad_registration: 422,
+  bad_offer: 422,
+  bad_coin: 422,
+  bad_payment: 422,
+  underpaid: 422,
+  wrong_bank: 422,
+  coin_expired: 410,
+  coin_revoked: 410,
+  coin_spent: 409,
+  bill_paid: 409,
+  no_exact_change: 409,
+  session_ended: 410,
+  wrong_replica: 421,
+  account_frozen: 403,
+  key_halted: 409,
+  over_limit: 409,
+  insufficient_funds: 402,
 
   // Tolls
   low_balance: 402,
