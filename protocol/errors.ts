@@ -116,6 +116,7 @@ export const ERROR_STATUS = {
   zone_too_wide: 422,
   bad_opening: 422,
   bad_channel: 422,
+  driver_taken: 409,
 
   // Attestation
   bad_basename: 400,

@@ -1,0 +1,185 @@
+import { describe, expect, it } from 'vitest';
+import * as core from '#core/ride.js';
+import { keyOf } from '../../apps/ride/tickets.ts';
+import { newDriver, newRider } from '../../demo/ride/people.ts';
+import { fromHex } from '../../protocol/bytes.ts';
+import { RECORD } from '../../protocol/ride/record.ts';
+import { signBody } from '../../protocol/signed.ts';
+import { DAY_MS } from '../../protocol/time.ts';
+import { bandOf } from '../../server/modules/ride/accounts.ts';
+import { listAccounts, setStatus } from '../../server/store/ride/accounts.ts';
+import { listCases } from '../../server/store/ride/cases.ts';
+import { testIssuer } from '../attest/support.ts';
+import { ENGINES, FIRST_DAY } from '../support/context.ts';
+import { storedRows } from './places.ts';
+import {
+  idle,
+  isAt,
+  pair,
+  places,
+  play,
+  refused,
+  request,
+  savedState,
+  testTown,
+} from './support.ts';
+
+const lastRide = async ({ app }) => (await app.rides())[0];
+
+async function callAs(phone, name, input) {
+  return phone.app.operator.call(name, (await savedState(phone)).account.secret, input);
+}
+
+describe.each(ENGINES)('on %s', (engine) => {
+  it('takes a rating, a dispute and a lost item from the next day, once each', async () => {
+    const town = await testTown({ engine });
+    const { store } = town.context;
+    const { rider, driver } = await pair(town);
+    const tickets = [
+      (await savedState(rider)).request.ticket,
+      (await savedState(driver)).session.ticket,
+    ];
+    await play([rider, driver]);
+    const { id, record } = await lastRide(rider);
+    const rating = (stars, of = record) => ({ record: of, claim: { purpose: 'rating', stars } });
+    const stars = async () =>
+      Object.fromEntries(
+        (await listAccounts(store)).map((one) => [one.role, [one.stars, one.ratings]]),
+      );
+
+    await rider.app.rate(id, 4);
+    await driver.app.rate(id, 5);
+    await rider.app.dispute(id, "<b>Took</b> the long way'; --");
+    await rider.app.write(id, 'A green umbrella');
+    await rider.app.refresh();
+    expect((await storedRows(store)).ride_claims).toEqual([]);
+    await expect(callAs(rider, 'claim', rating(4))).rejects.toEqual(refused('too_early'));
+
+    town.clock.time += DAY_MS;
+    await idle([rider, driver], 1);
+    expect(await stars()).toEqual({ rider: [5, 1], driver: [4, 1] });
+
+    // The same rating again changes nothing. Another fails, even on a record signed anew.
+    await callAs(rider, 'claim', rating(4));
+    const resigned = (change, secrets = tickets.map((one) => one.certificateSecret)) => {
+      const body = JSON.stringify({ ...JSON.parse(record.body), ...change });
+      return {
+        body,
+        signatures: secrets.map((secret) => signBody(core, RECORD, body, fromHex(secret))),
+      };
+    };
+    const stranger = await newRider(town, 0);
+    const [own, second] = (await savedState(stranger)).tickets.map((one) => one.certificateSecret);
+    const asStranger = { rider: keyOf({ core }, own) };
+    const refusals = [
+      [rider, rating(1), 'conflict'],
+      [rider, rating(4, resigned({ fare: 1 })), 'conflict'],
+      [stranger, rating(1), 'forbidden'],
+      [stranger, rating(1, resigned(asStranger, [own])), 'bad_signature'],
+      [
+        stranger,
+        rating(5, resigned({ ...asStranger, driver: keyOf({ core }, second) }, [own, second])),
+        'not_found',
+      ],
+    ];
+    for (const [phone, input, code] of refusals) {
+      await expect(callAs(phone, 'claim', input)).rejects.toEqual(refused(code));
+    }
+    expect((await listAccounts(store)).map(({ ratings }) => ratings).sort()).toEqual([0, 1, 1]);
+
+    const seen = await lastRide(driver);
+    expect(seen.mailbox).toEqual([{ mine: false, sent: true, text: 'A green umbrella' }]);
+    const dispute = seen.cases.find(({ kind }) => kind === 'dispute');
+    const answer = { case: dispute.id, statement: 'No' };
+    await expect(callAs(rider, 'respond', answer)).rejects.toEqual(refused('forbidden'));
+    await expect(callAs(stranger, 'respond', answer)).rejects.toEqual(refused('not_found'));
+    await driver.app.write(id, 'I have it');
+    await driver.app.respond(id, dispute.id, 'The bridge was shut');
+    await driver.app.refresh();
+    await rider.app.refresh();
+    const { mailbox, cases } = await lastRide(rider);
+    expect(mailbox.map(({ text }) => text)).toEqual(['A green umbrella', 'I have it']);
+    expect(cases.find(({ kind }) => kind === 'dispute')).toMatchObject({
+      statement: "<b>Took</b> the long way'; --",
+      response: 'The bridge was shut',
+    });
+    const letters = (await storedRows(store)).ride_letters.map(({ body }) => body);
+    expect(Buffer.concat(letters).includes('umbrella')).toBe(false);
+
+    await setStatus(store, (await driver.app.view()).account.key, 'banned');
+    town.clock.time += 30 * DAY_MS;
+    await expect(callAs(rider, 'claim', rating(4))).rejects.toEqual(refused('not_found'));
+    await driver.app.tick();
+    expect(await driver.app.view()).toMatchObject({ account: { status: 'banned' }, passes: 0 });
+  });
+});
+
+it('hears a no-show only with its fee, and drops it if the rider signed that she boarded', async () => {
+  const town = await testTown();
+  const { rider, driver } = await pair(town);
+  await play([rider, driver]);
+  const ridden = await lastRide(rider);
+  await driver.app.tick();
+  await request(rider);
+  await play([rider, driver], isAt('boarding'));
+  await driver.app.cancel();
+  await idle([driver, rider], 1);
+  const missed = await lastRide(rider);
+  expect((await rider.app.view()).outcome).toMatchObject({ kind: 'left', record: missed.id });
+
+  town.clock.time += DAY_MS;
+  const noShow = (bill, payment) => ({
+    record: missed.record,
+    claim: { purpose: 'no_show', bill, payment },
+  });
+  const at = missed.fee.length - 40;
+  const forged = `${missed.fee.slice(0, at)}${missed.fee[at] === '0' ? 1 : 0}${missed.fee.slice(at + 1)}`;
+  const stranger = await newDriver(town, 2, places.along);
+  const own = await stranger.till.bill({ amount: 1, context: `ride ${missed.id} fee` });
+  for (const [bill, payment] of [
+    [ridden.feeBill, ridden.fee],
+    [missed.feeBill, ridden.fee],
+    [own.bill, await rider.wallet.pay(own.bill, { overpay: true })],
+  ]) {
+    await expect(callAs(rider, 'claim', noShow(bill, payment))).rejects.toThrow(/not the payment/);
+  }
+  await expect(callAs(rider, 'claim', noShow(missed.feeBill, forged))).rejects.toThrow();
+  await expect(callAs(driver, 'claim', noShow(missed.feeBill, missed.fee))).rejects.toEqual(
+    refused('forbidden'),
+  );
+  expect(await listCases(town.context.store)).toEqual([]);
+
+  for (const { id } of [ridden, missed]) await rider.app.reportNoShow(id);
+  await idle([rider, driver], 1);
+  await expect(
+    callAs(driver, 'refute', { record: missed.record, boarded: ridden.boarded }),
+  ).rejects.toEqual(refused('bad_signature'));
+  const states = (await listCases(town.context.store)).map(({ record, state }) => [record, state]);
+  expect(Object.fromEntries(states)).toEqual({ [ridden.id]: 'refuted', [missed.id]: 'open' });
+});
+
+it('puts an account in a band only once it has five ratings', () => {
+  const bands = [
+    [4, 4],
+    [20, 4],
+    [17, 5],
+    [18, 5],
+    [22, 5],
+    [23, 5],
+  ];
+  expect(bands.map(([stars, ratings]) => bandOf({ stars, ratings }))).toEqual([1, 1, 0, 1, 1, 2]);
+});
+
+it('can require an attestation, and gives one vehicle one account', async () => {
+  const issuer = await testIssuer({ now: () => (FIRST_DAY + 0.5) * DAY_MS });
+  const town = await testTown({ settings: { vehicles: issuer.setting } });
+  const vehicle = await issuer.vehicle();
+  const join = (number, attester) => newDriver(town, number, places.along, attester);
+  const driver = await join(1, vehicle.attester);
+  expect((await join(2, undefined)).app.heldBecause()).toEqual(refused('attestation_required'));
+  expect((await join(3, vehicle.attester)).app.heldBecause()).toEqual(refused('vehicle_taken'));
+
+  const rider = await newRider(town, 0);
+  await request(rider);
+  expect((await play([rider, driver], isAt('fee'))).ride.driver.car.plate).toBe('CAB 001');
+});
