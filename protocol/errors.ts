@@ -96,7 +96,8 @@ export const ERROR_STATUS = {
   bill_paid: 409,
   no_exact_change: 409,
   session_ended: 410,
-  wrong_replica: 421,
+  // Not 421, which `fetch` answers by itself with a second try.
+  wrong_replica: 409,
   account_frozen: 403,
   key_halted: 409,
   over_limit: 409,

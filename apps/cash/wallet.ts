@@ -1,5 +1,6 @@
 // A person's wallet. The page, the commands, the simulation and the tests all run this.
 import { checkAmount } from '../../protocol/cash/amounts.ts';
+import { dayOf } from '../../protocol/time.ts';
 import { makeBackup, restore } from './backup.ts';
 import type { CashDeps, Holder } from './holder.ts';
 import { pay, type Quote, quote } from './pay.ts';
@@ -22,7 +23,7 @@ export interface Wallet extends Pick<Holder, 'join' | 'directory'> {
   pay(bill: string, options?: { overpay?: boolean | number | undefined }): Promise<string>;
   /** Finishes withdrawals, reclaims coins that nobody has seen, and refills if that is due. */
   sync(): Promise<void>;
-  /** Whether a withdrawal or a refill waits for `sync`. */
+  /** Whether a withdrawal, a reclaim or a refill waits for `sync`. */
   isSyncDue(): Promise<boolean>;
   /** Reclaims the `unclaimed` coins as well, which shows the bank whose they are. */
   reclaimShown(): Promise<number>;
@@ -54,8 +55,9 @@ export function openWallet(deps: CashDeps): Wallet {
       await holder.refreshBalance();
     },
     async isSyncDue() {
-      const { pending, refill } = await purse.read();
-      return pending.length > 0 || (refill !== null && refill.at <= now());
+      const [{ pending, refill }, view] = [await purse.read(), await viewWallet(parts)];
+      const isReclaimDue = view?.expired && view.expired.day <= dayOf(now());
+      return Boolean(pending.length > 0 || isReclaimDue || (refill && refill.at <= now()));
     },
     async reclaimShown() {
       const cents = await reclaim(parts, await holder.refreshKeys(), true);

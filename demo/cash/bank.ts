@@ -1,20 +1,49 @@
 // A bank for demos, simulations and tests, and people who keep their money in memory.
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import * as core from '#core/cash.js';
 import type { CashDeps } from '../../apps/cash/holder.ts';
 import { openTill, type Till } from '../../apps/cash/till.ts';
 import { openWallet, type Wallet } from '../../apps/cash/wallet.ts';
 import { memoryShelf } from '../../apps/shared/saved.ts';
 import type { Keyring } from '../../protocol/cash/keys.ts';
-import type { Context } from '../../server/context.ts';
+import {
+  type Context,
+  closeContext,
+  createNetworkFolder,
+  openContext,
+} from '../../server/context.ts';
 import { transfer } from '../../server/modules/cash/accounts.ts';
 import { bankOf } from '../../server/modules/cash/bank.ts';
 import { foundBank } from '../../server/modules/cash/keys.ts';
 import { ensureRootKey } from '../../server/modules/cli/root-key.ts';
+import { serve } from '../../server/serve.ts';
 import { listAccounts } from '../../server/store/cash/accounts.ts';
 
 /** Makes the keys of a server whose settings have cash on. */
 export async function setUpBank(context: Context, currency = 'USD'): Promise<Keyring> {
   return foundBank(context, await ensureRootKey('cash', context), { name: 'Demo Bank', currency });
+}
+
+/** Runs `work` beside a bank in this process, on a folder that is then removed. */
+export async function withTemporaryBank<T>(
+  work: (context: Context, url: string) => Promise<T>,
+): Promise<T> {
+  const dir = await mkdtemp(join(tmpdir(), 'blindtab-'));
+  const undo: (() => Promise<unknown>)[] = [() => rm(dir, { recursive: true, force: true })];
+  try {
+    const modules = { ads: { enabled: false }, cash: { enabled: true } };
+    await createNetworkFolder(dir, { version: 1, listen: { port: 0 }, ...modules });
+    const context = await openContext(dir);
+    undo.unshift(() => closeContext(context));
+    await setUpBank(context);
+    const server = await serve(context, { jobs: false });
+    undo.unshift(server.close);
+    return await work(context, server.url);
+  } finally {
+    for (const step of undo) await step();
+  }
 }
 
 export function creditAccount(context: Context, account: string, cents: number): Promise<number> {

@@ -1,25 +1,16 @@
 // Real wallets and tills against a real bank over HTTP. Some people copy their wallet and pay twice.
 import { randomInt } from 'node:crypto';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Till } from '../../apps/cash/till.ts';
 import type { Wallet } from '../../apps/cash/wallet.ts';
 import { memoryShelf } from '../../apps/shared/saved.ts';
 import { printJson } from '../../host/process.ts';
 import { formatCents, MAX_TRANSFER } from '../../protocol/cash/amounts.ts';
 import { asRefusal } from '../../protocol/errors.ts';
-import {
-  type Context,
-  closeContext,
-  createNetworkFolder,
-  openContext,
-} from '../../server/context.ts';
+import type { Context } from '../../server/context.ts';
 import { audit } from '../../server/modules/cash/audit.ts';
 import { bankOf } from '../../server/modules/cash/bank.ts';
-import { serve } from '../../server/serve.ts';
 import { listCases } from '../../server/store/cash/cases.ts';
-import { copyOf, customersOf, setUpBank } from './bank.ts';
+import { copyOf, customersOf, withTemporaryBank } from './bank.ts';
 
 export interface Crowd {
   wallets: number;
@@ -56,7 +47,7 @@ async function buy(wallet: Wallet, till: Till, amount: number): Promise<void> {
   await till.accept(await wallet.pay(bill, { overpay: true }));
 }
 
-export async function simulate(
+async function simulate(
   context: Context,
   url: string,
   { wallets, payments, doubleSpenders }: Crowd,
@@ -120,20 +111,7 @@ export async function runSimulation(
   json = false,
   signal?: AbortSignal,
 ): Promise<void> {
-  const dir = await mkdtemp(join(tmpdir(), 'blindtab-'));
-  const undo: (() => Promise<unknown>)[] = [() => rm(dir, { recursive: true, force: true })];
-  try {
-    const modules = { ads: { enabled: false }, cash: { enabled: true } };
-    await createNetworkFolder(dir, { version: 1, listen: { port: 0 }, ...modules });
-    const context = await openContext(dir);
-    undo.unshift(() => closeContext(context));
-    await setUpBank(context);
-    const server = await serve(context, { jobs: false });
-    undo.unshift(server.close);
-    const outcome = await simulate(context, server.url, crowd, signal);
-    (json ? printJson : printOutcome)(outcome);
-    if (outcome.problems.length > 0) process.exitCode = 1;
-  } finally {
-    for (const step of undo) await step();
-  }
+  const outcome = await withTemporaryBank((context, url) => simulate(context, url, crowd, signal));
+  (json ? printJson : printOutcome)(outcome);
+  if (outcome.problems.length > 0) process.exitCode = 1;
 }

@@ -1,4 +1,4 @@
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import * as core from '#core/cash.js';
 import { creditAccount, customersOf, setUpBank } from '../../demo/cash/bank.ts';
 import { bankAt } from '../../protocol/cash/bank.ts';
@@ -48,4 +48,9 @@ export async function sell(till, wallet, amount, options = {}) {
   const payment = await wallet.pay(bill, options);
   await till.accept(payment);
   return payment;
+}
+
+/** Matches a refusal by its code, and by some words of its message. */
+export function refused(code, words = '') {
+  return expect.objectContaining({ code, message: expect.stringContaining(words) });
 }
