@@ -55,6 +55,8 @@ export function matchCommand(): Command {
         }
         return { rider: rider.id, driver: nearest(city, mode, rider, drivers)?.id ?? null };
       });
+      const unmatched = matches.filter(({ driver }) => driver === null).length;
+      if (unmatched > 0) console.error(`Riders whom no driver can reach: ${unmatched}.`);
       if (json) return printJson({ matches });
       printTable(matches.map(({ rider, driver }) => ({ rider, driver: driver ?? '(none)' })));
     });

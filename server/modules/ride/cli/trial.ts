@@ -51,7 +51,9 @@ export async function tripEnds(
 ): Promise<Uint32Array> {
   const { junctions, skipped } = await readTripEnds(path, city, end);
   if (skipped > 0) {
-    console.error(`Left out ${skipped} of ${skipped + junctions.length} ${end}s: off the map.`);
+    console.error(
+      `Left out ${skipped} of ${skipped + junctions.length} ${end}s: off the map, or not a position.`,
+    );
   }
   return junctions;
 }

@@ -12,6 +12,7 @@ interface Options {
   trips: string;
   days: number;
   rides: number;
+  cells: number;
   out?: string;
   json?: true;
 }
@@ -31,9 +32,10 @@ export function zonesCommand(): Command {
     .requiredOption('--trips <file>', 'past trips: pickup_lon, pickup_lat')
     .requiredOption('--days <n>', 'how many days those trips cover', wholeNumber(1, 3660))
     .option('--rides <n>', 'the fewest rides a day in a zone', wholeNumber(1, 1_000_000), 50)
+    .option('--cells <n>', 'the fewest cells in a zone', wholeNumber(1, 65_536), 4)
     .option('--out <file>', 'where to write the city; by default, over the same file')
     .addOption(jsonOption())
-    .action(async (path: string, { trips, days, rides, out = path, json }: Options) => {
+    .action(async (path: string, { trips, days, rides, cells, out = path, json }: Options) => {
       const before = await readCityFile(path);
       const pickups = await tripEnds(trips, before, 'pickup');
       if (pickups.length < rides * days) {
@@ -42,7 +44,7 @@ export function zonesCommand(): Command {
           `${trips} has ${(pickups.length / days).toFixed(1)} rides a day in the whole city, so no zone can have ${rides}; lower --rides`,
         );
       }
-      const city = before.withZones(pickups, rides * days);
+      const city = before.withZones(pickups, rides * days, cells);
       await writeCityFile(out, city);
       warnOfWideZones(city);
 

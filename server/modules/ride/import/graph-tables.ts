@@ -27,8 +27,8 @@ export async function readGraphTables(nodesPath: string, edgesPath: string): Pro
   const junctions = new Map<string, Junction>();
   const claim = uniqueIds();
   (await readRows(nodesPath, NODES, MAX_JUNCTIONS)).each((cells, row) => {
-    claim(cells.id, row);
-    junctions.set(cells.id, { position: readPosition(cells), hasRoad: false, number: 0 });
+    claim(idOf(cells.id), row);
+    junctions.set(idOf(cells.id), { position: readPosition(cells), hasRoad: false, number: 0 });
   });
   if (junctions.size === 0) throw new Refusal('bad_city', `${nodesPath} has no junctions`);
 
@@ -38,7 +38,7 @@ export async function readGraphTables(nodesPath: string, edgesPath: string): Pro
   let [total, straight] = [0, 0];
   edges.each((cells) => {
     const end = (name: 'from' | 'to'): Junction => {
-      const junction = junctions.get(cells[name]);
+      const junction = junctions.get(idOf(cells[name]));
       if (!junction) {
         throw badRow(`"${name}" is ${quote(cells[name])}, which is not an id in ${nodesPath}`);
       }
@@ -72,6 +72,11 @@ export async function readGraphTables(nodesPath: string, edgesPath: string): Pro
     ),
     warnings,
   };
+}
+
+/** Data frames write 12 as 12.0 once its column has held a gap. */
+function idOf(text: string): string {
+  return text.replace(/^(\d+)\.0$/, '$1');
 }
 
 const AMBIGUOUS = /^[1-9]\d{0,2}[.,]\d{3}$/;

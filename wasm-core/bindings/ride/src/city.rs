@@ -166,9 +166,10 @@ impl City {
         Ok(City { map: map::City::new(self.map.graph().clone(), settings).map_err(coded)? })
     }
 
-    /// New zones, each with at least `least` of the rides that start at these junctions.
-    pub fn with_zones(&self, pickups: &[u32], least: u32) -> Result<City> {
-        Ok(City { map: self.map.with_zones(pickups, least).map_err(coded)? })
+    /// New zones, each with at least `least` of the rides that start at these junctions, and at
+    /// least `cells` cells.
+    pub fn with_zones(&self, pickups: &[u32], least: u32, cells: Option<u32>) -> Result<City> {
+        Ok(City { map: self.map.with_zones(pickups, least, cells.unwrap_or(1)).map_err(coded)? })
     }
 
     /// Fits the vectors of S1, S2 and S3 to road distance.

@@ -22,9 +22,15 @@ impl City {
         Ok(cells.filter(|(_, zone)| near.binary_search(zone).is_ok()).map(|(at, _)| at).collect())
     }
 
-    /// Draws new zones, each with at least `least` of the rides that start at `pickups`. The zone
-    /// with fewest rides joins its nearest neighbour, until none is short.
-    pub fn with_zones(&self, pickups: &[u32], least: u32) -> Result<Self, RideError> {
+    /// Draws new zones, each with at least `least` of the rides that start at `pickups`, and at
+    /// least `least_cells` cells if the city has that many: downtown, one cell alone has rides
+    /// enough. Of the zones that are short, the quietest joins its nearest neighbour, and so on.
+    pub fn with_zones(
+        &self,
+        pickups: &[u32],
+        least: u32,
+        least_cells: u32,
+    ) -> Result<Self, RideError> {
         within("the number of rides in a zone", least as usize, 1, pickups.len())?;
         let mut rides = vec![0; self.cell_count()];
         for &junction in pickups {
@@ -33,23 +39,28 @@ impl City {
         let mut centres = Centre::of_groups(&self.points, &self.parts.junction_cells);
         let mut neighbours = neighbours(&self.parts.graph, &self.parts.junction_cells);
         let mut members: Vec<Vec<u32>> = (0..rides.len() as u32).map(|cell| vec![cell]).collect();
-        let mut zones: BTreeSet<(u32, u32)> = rides.iter().copied().zip(0..).collect();
+        let mut waiting: BTreeSet<(u32, u32)> = rides.iter().copied().zip(0..).collect();
 
-        while let Some((count, small)) = zones.pop_first().filter(|&(count, _)| count < least) {
+        while let Some((count, small)) = waiting.pop_first() {
+            if count >= least && members[small as usize].len() >= least_cells as usize {
+                continue;
+            }
+            let others = (0..rides.len() as u32)
+                .filter(|&at| at != small && !members[at as usize].is_empty());
             let mut around = std::mem::take(&mut neighbours[small as usize]);
             let centre = centres[small as usize];
             let gap = |zone: &u32| distance(centre.point(), centres[*zone as usize].point());
             let nearer = |a: &u32, b: &u32| gap(a).total_cmp(&gap(b));
-            let Some(other) = (around.iter().copied().min_by(nearer))
-                .or_else(|| zones.iter().map(|zone| zone.1).min_by(nearer))
+            let Some(other) =
+                (around.iter().copied().min_by(nearer)).or_else(|| others.min_by(nearer))
             else {
                 break;
             };
 
             let at = other as usize;
-            zones.remove(&(rides[at], other));
+            waiting.remove(&(rides[at], other));
             rides[at] += count;
-            zones.insert((rides[at], other));
+            waiting.insert((rides[at], other));
             centres[at].absorb(centre);
             let moved = std::mem::take(&mut members[small as usize]);
             members[at].extend(moved);
