@@ -7,7 +7,11 @@ use rand_core::{Rng, SeedableRng};
 
 use crate::{SYSTEMS, Target};
 
-const ROUNDS: u64 = 48;
+/// Fewer for a large message, whose check is slow too.
+fn rounds(target: &Target) -> u64 {
+    let scale = if std::env::var_os("BLINDTAB_FULL").is_some() { 30 } else { 1 };
+    scale * if target.good.len() > 20_000 { 16 } else { 48 }
+}
 
 fn damaged(good: &[u8], round: u64) -> Vec<u8> {
     let mut rng = ChaCha20Rng::seed_from_u64(round);
@@ -33,12 +37,13 @@ fn damaged(good: &[u8], round: u64) -> Vec<u8> {
 }
 
 /// What went wrong, if anything did.
-fn fault(target: &Target, rounds: u64) -> Option<String> {
+fn fault(target: &Target) -> Option<String> {
     let run = |input: &[u8]| catch_unwind(AssertUnwindSafe(|| target.run(input))).ok();
     if run(&target.good).is_none() {
         return Some("its good input fails".into());
     }
-    let outcomes: Vec<_> = (0..rounds).map(|round| run(&damaged(&target.good, round))).collect();
+    let outcomes: Vec<_> =
+        (0..rounds(target)).map(|round| run(&damaged(&target.good, round))).collect();
     match outcomes.iter().position(Option::is_none) {
         Some(round) => Some(format!("round {round} fails")),
         None => (!outcomes.contains(&Some(false))).then(|| "it refuses nothing".into()),
@@ -47,13 +52,10 @@ fn fault(target: &Target, rounds: u64) -> Option<String> {
 
 #[test]
 fn no_damage_panics_or_passes_for_a_proved_message() {
-    let rounds = if std::env::var_os("BLINDTAB_FULL").is_some() { 30 * ROUNDS } else { ROUNDS };
     let mut faults = Vec::new();
     for (system, targets) in SYSTEMS {
         for target in targets() {
-            faults.extend(
-                fault(&target, rounds).map(|why| format!("{system}/{}: {why}", target.name)),
-            );
+            faults.extend(fault(&target).map(|why| format!("{system}/{}: {why}", target.name)));
         }
     }
     assert_eq!(faults, [""; 0]);

@@ -3,11 +3,14 @@
 //! No input may panic, and where a proof or a signature covers a message, no other bytes may pass
 //! for it. This crate's tests try seeded damage; `wasm-core/fuzz` gives the same targets to libFuzzer.
 
+mod attest;
 mod ballot;
+mod cash;
 #[cfg(test)]
 mod damage;
 mod group;
 mod pir;
+mod ride;
 mod token;
 mod toll;
 mod trustee;
@@ -21,9 +24,12 @@ pub type System = fn() -> Vec<Target>;
 
 /// Each system, by name.
 pub const SYSTEMS: &[(&str, System)] = &[
+    ("attest", attest::targets),
     ("ballot", ballot::targets),
+    ("cash", cash::targets),
     ("group", group::targets),
     ("pir", pir::targets),
+    ("ride", ride::targets),
     ("token", token::targets),
     ("toll", toll::targets),
     ("trustee", trustee::targets),
