@@ -16,8 +16,10 @@ import { sharedData } from '../support/shared-data.ts';
 /** Import drops invisible spaces, of which the real texts have a few. */
 const tidy = (text) => text.replaceAll('\u200b', '').replace(/\s+/g, ' ').trim();
 
-/** Every creative of a catalog, by as many PIR requests as a shard has records. */
-async function retrieveAll(network, { hash, delivery: { params, groups }, ads }) {
+const FULL = Boolean(process.env.BLINDTAB_FULL);
+
+/** These ads' creatives, by one PIR request for each place in a shard. */
+async function retrieve(network, { hash, delivery: { params, groups } }, ads) {
   const [[pirServer]] = network.context.config.delivery.pirServers;
   const [seed, mask] = [fromHex(groups[0].seed), await download(network, groups[0].mask)];
   const creatives = new Map();
@@ -76,19 +78,22 @@ test('4,000 real ad texts go through publishing, PIR, ballots and the report', {
   const card = await tab.place();
   expect(card.why).toContainEqual(expect.objectContaining({ kind: 'topic', origin: 'ticked' }));
 
-  const creatives = await retrieveAll(network, catalog);
-  expect(rows.map(({ ad_id }) => creatives.get(ids[ad_id]))).toMatchObject(
-    rows.map(({ headline, description, final_url }) => ({
+  const sample = catalog.ads.filter(({ creative }) => FULL || creative.record.index % 16 === 0);
+  const creatives = await retrieve(network, catalog, sample);
+  const sampled = rows.filter(({ ad_id }) => creatives.has(ids[ad_id]));
+  expect(sampled.length).toBeGreaterThanOrEqual(FULL ? 4000 : 200);
+  expect(sampled.map(({ ad_id }) => creatives.get(ids[ad_id]))).toMatchObject(
+    sampled.map(({ headline, description, final_url }) => ({
       headline: tidy(headline),
       description: tidy(description),
       url: final_url,
     })),
   );
 
-  // A ballot holds 32 ads. The full run counts every ad; the short one, three ballots' worth.
+  // A ballot holds 32 ads. The full run counts every ad; the short one, two ballots' worth.
   const ballots = [...groupBy(catalog.ads, ({ slot }) => slot % 125).values()];
   const sharedFiles = new Map();
-  await forEachInPool(process.env.BLINDTAB_FULL ? ballots : ballots.slice(-3), 4, async (ads) => {
+  await forEachInPool(FULL ? ballots : ballots.slice(-2), 4, async (ads) => {
     for (const { id, slot } of ads) views.set(id, 1 + (slot % 3));
     const device = await simulateDevice(network, { creatives: false, sharedFiles });
     await device.background.enqueue(

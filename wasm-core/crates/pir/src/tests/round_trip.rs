@@ -37,9 +37,11 @@ fn every_shard_size_returns_the_chosen_shortest_records() {
     }
 }
 
+/// `BLINDTAB_FULL=1` tries the sizes in between too.
 #[test]
-fn every_shard_size_returns_the_chosen_longest_records() {
-    for m in SHARD_SIZES {
+fn the_smallest_and_largest_shards_return_the_chosen_longest_records() {
+    let is_full = std::env::var_os("BLINDTAB_FULL").is_some();
+    for &m in if is_full { &SHARD_SIZES[..] } else { &[128, 4096] } {
         fetches_the_edges(one_group(m, 14_336));
     }
 }

@@ -13,13 +13,15 @@ fn extreme(rules: &Rules, ballots: u32, sign: i32) -> Totals {
     totals
 }
 
+/// Each of the largest totals needs a kangaroo, so the second waits for `BLINDTAB_FULL=1`.
 #[test]
 fn the_largest_batch_of_maximal_ballots_opens_with_the_most_noise_either_way() {
+    let many = u32::from(std::env::var_os("BLINDTAB_FULL").is_some());
     for layout in [Layout::Lean, Layout::Full, Layout::Wide] {
         let max_batch = layout.batch_limit();
         let committee =
             Committee::new(Settings { ads: 4, layout, max_batch, trustees: 5, ..NOISED });
-        let totals = [(max_batch, 1), (max_batch, -1), (0, -1), (0, 0)]
+        let totals = [(max_batch, 1), (many * max_batch, -1), (0, -1), (0, 0)]
             .map(|(ballots, sign)| extreme(&committee.rules, ballots, sign));
         assert_eq!(committee.open(&committee.encrypt(1, &totals), max_batch).unwrap(), totals);
     }
