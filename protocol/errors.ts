@@ -104,6 +104,8 @@ export const ERROR_STATUS = {
   insufficient_funds: 402,
 
   // Tolls
+  bad_frame: 422,
+  bad_key: 422,
   low_balance: 402,
   no_tokens: 409,
   unsafe_frame: 409,

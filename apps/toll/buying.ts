@@ -1,7 +1,9 @@
 // Buying packs. A pack is noted as pending before it is asked for, so a lost reply loses no money.
+
 import { fromBase64, toBase64 } from '../../protocol/bytes.ts';
 import { asRefusal, Refusal } from '../../protocol/errors.ts';
 import { ISSUE } from '../../protocol/toll/driver.ts';
+import { ATTEST, CHALLENGE, tollService } from '../../protocol/toll/extras.ts';
 import { coreKey, liveKey, type TollKey } from '../../protocol/toll/keys.ts';
 import { monthName, monthOf, monthStart, secondsOf } from '../../protocol/toll/terms.ts';
 import { holdingIn, type Purse } from './purse.ts';
@@ -18,7 +20,14 @@ export interface Order {
 }
 
 /** After these the operator has certainly not charged. */
-const UNSOLD = ['low_balance', 'forbidden', 'too_early', 'month_closed', 'attestation_required'];
+const UNSOLD = [
+  'low_balance',
+  'forbidden',
+  'too_early',
+  'month_closed',
+  'attestation_required',
+  'vehicle_revoked',
+];
 
 /** The first indices of the packs that the wallet lacks, in the order in which it buys them. */
 export function* missingPacks(
@@ -90,7 +99,15 @@ export async function buy(purse: Purse, order: Order): Promise<number> {
     const holding = holdingIn(purse.core, await purse.state.read(), key);
     const first = holding.pending ?? missingPacks(purse, key, holding, time).next().value;
     if (first === undefined) break;
-    await fetchPack(purse, key, first);
+    await fetchPack(purse, key, first).catch(async (error) => {
+      if (asRefusal(error)?.code !== 'attestation_required' || !purse.attester) throw error;
+      const attestation = await purse.attester(
+        await purse.call(CHALLENGE, {}),
+        tollService(directory.rootKey),
+      );
+      await purse.call(ATTEST, { attestation: toBase64(attestation) });
+      await fetchPack(purse, key, first);
+    });
     bought += key.terms.pack;
     order.onPack?.(bought);
   }

@@ -2,10 +2,10 @@
 import { z } from 'zod';
 import { fromBase64, fromHex, hex, PublicKey, toHex } from '../../protocol/bytes.ts';
 import { Refusal } from '../../protocol/errors.ts';
-import type { KeyChain } from '../../protocol/key-directory.ts';
-import { parse } from '../../protocol/parse.ts';
+
+import { encodeJson, parse } from '../../protocol/parse.ts';
 import { type Fetch, remote } from '../../protocol/remote.ts';
-import { inSequence } from '../../protocol/sequence.ts';
+
 import { signDocument } from '../../protocol/signed.ts';
 import type { Clock } from '../../protocol/time.ts';
 import type { FrameInfo, TollCore } from '../../protocol/toll/core.ts';
@@ -71,10 +71,9 @@ export interface Gantry {
   pass(passage: PassageInput): Promise<Outcome>;
   /** Fetches the keys, and uploads what is queued. */
   sync(): Promise<Uploaded>;
-  /** Takes keys that came in a file. */
-  adopt(chain: KeyChain): Promise<void>;
-  /** This month's key for its price class. It refuses one that it could not work with. */
-  currentKey(): Promise<TollKey | undefined>;
+
+  /** Its price class's key, by default for now. It refuses one that it could not work with. */
+  keyAt(time?: number): Promise<TollKey | undefined>;
 }
 
 interface Screened {
@@ -85,6 +84,7 @@ interface Screened {
 }
 
 const CHECK_TIMEOUT_MS = 2000;
+const REREAD_SECONDS = 60;
 /** How late the camera and the receiver may report a passage. */
 const REPORT_SECONDS = 60;
 
@@ -93,9 +93,10 @@ export function createGantry(deps: GantryDeps): Gantry {
   const { server, rootKey, position, priceClass } = identity;
   const secret = fromHex(identity.secret);
   const pinned = pinnedDirectory({ ...deps, kind: tollDirectory(core), server, rootKey });
-  const inTurn = inSequence();
+
   const inHand = new Set<Sighting>();
   let directory: TollDirectory | null = null;
+  let readAt = 0;
 
   const verifier = remote(deps.fetch, server, { timeoutMs });
   const checkLive = grouped({
@@ -110,8 +111,11 @@ export function createGantry(deps: GantryDeps): Gantry {
     },
   });
 
-  async function keyAt(time: number): Promise<TollKey | undefined> {
-    directory ??= await pinned.current();
+  async function keyAt(time = secondsOf(deps.now())): Promise<TollKey | undefined> {
+    // Another process may have fetched newer keys.
+    if (!directory || Math.abs(time - readAt) > REREAD_SECONDS) {
+      [directory, readAt] = [await pinned.current(), time];
+    }
     const key = directory ? liveKey(directory, monthOf(time), priceClass) : undefined;
     if (offline && key?.terms.suite === 'voprf' && key.terms.scheme !== 'spot') {
       throw new Refusal('bad_config', 'an offline gantry needs the bls, rsa2048 or rsa3072 suite');
@@ -158,9 +162,11 @@ export function createGantry(deps: GantryDeps): Gantry {
       return outcome;
     }
     function accuse(outcome: Outcome): Outcome {
-      const { plate, confidence, photo } = passage;
-      const id = toHex(crypto.getRandomValues(new Uint8Array(16)));
-      store.enqueue({ suspect: { ...sighting, id, plate, confidence, photo } });
+      const { plate, confidence, receiverDown, photo } = passage;
+      const id = toHex(
+        core.sha256(encodeJson([identity.secret, heard, plate, confidence])).subarray(0, 16),
+      );
+      store.enqueue({ suspect: { ...sighting, id, plate, confidence, receiverDown, photo } });
       return outcome;
     }
 
@@ -191,7 +197,7 @@ export function createGantry(deps: GantryDeps): Gantry {
       return judge(passage, heard).finally(() => inHand.delete(heard));
     },
     sync: () =>
-      inTurn(async () => {
+      deps.shelf.lock('toll-upload', async () => {
         directory = await pinned.refresh();
         const settled = secondsOf(deps.now()) - REPORT_SECONDS;
         const through = Math.min(settled, ...[...inHand].map(({ time }) => time));
@@ -199,9 +205,7 @@ export function createGantry(deps: GantryDeps): Gantry {
         store.forgetBefore(monthOf(through));
         return sent;
       }),
-    async adopt(chain) {
-      directory = await pinned.adopt(chain);
-    },
-    currentKey: () => keyAt(secondsOf(deps.now())),
+
+    keyAt,
   };
 }

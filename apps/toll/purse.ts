@@ -1,4 +1,5 @@
 // What the parts of a wallet share: its state, the operator's keys, and signed calls to the operator.
+
 import { fromHex } from '../../protocol/bytes.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import { type Fetch, remote, retry } from '../../protocol/remote.ts';
@@ -8,6 +9,7 @@ import type { Holder, TollCore } from '../../protocol/toll/core.ts';
 import { type DriverCall, MAX_DRIVER_BODY_BYTES } from '../../protocol/toll/driver.ts';
 import { type KeyTerms, type TollKey, tollDirectory } from '../../protocol/toll/keys.ts';
 import { monthStart, secondsOf } from '../../protocol/toll/terms.ts';
+import type { Attester } from '../attest/answer.ts';
 import { type PinnedDirectory, pinnedDirectory } from '../shared/pinned-directory.ts';
 import { type Saved, type Shelf, saved } from '../shared/saved.ts';
 import { type Holding, markUsed, type Range, WalletState } from './wallet-state.ts';
@@ -21,6 +23,8 @@ export interface WalletDeps {
   server: string;
   /** Without it, the first root key seen is pinned. */
   rootKey?: string | undefined;
+  /** For an operator who allows one account for each vehicle. */
+  attester?: Attester | undefined;
 }
 
 export interface Purse extends WalletDeps {
@@ -41,6 +45,8 @@ export function openPurse(deps: WalletDeps): Purse {
     info: null,
     holdings: {},
     gaps: [],
+    bill: null,
+    payment: null,
   }));
   let holder: Holder | undefined;
 

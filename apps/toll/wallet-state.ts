@@ -41,6 +41,9 @@ export const WalletState = z.object({
   holdings: z.record(Hash, Holding),
   /** From each backup to its restoring, in Unix seconds: another copy may have driven then. */
   gaps: z.array(Range),
+  /** The last bill for paying in cash, and a payment that may not have arrived. */
+  bill: z.string().nullable(),
+  payment: z.string().nullable(),
 });
 export type WalletState = z.infer<typeof WalletState>;
 

@@ -1,4 +1,5 @@
 // A driver's wallet: one account with one operator.
+
 import { toHex } from '../../protocol/bytes.ts';
 import { parse } from '../../protocol/parse.ts';
 import { remote } from '../../protocol/remote.ts';
@@ -15,8 +16,9 @@ import { TOLL_ROUTES } from '../../protocol/toll/routes.ts';
 import { monthOf, Plate, type Position, secondsOf } from '../../protocol/toll/terms.ts';
 import type { PinnedDirectory } from '../shared/pinned-directory.ts';
 import { makeBackup, restoreBackup } from './backup.ts';
-import { buy, fetchPack, type Order } from './buying.ts';
+import { buy, fetchPack, missingPacks, type Order } from './buying.ts';
 import { frameMaker } from './driving.ts';
+import { askForBill, pay, resendPayment } from './paying.ts';
 import { holdingIn, openPurse, type WalletDeps } from './purse.ts';
 import { claimRefunds, type KeyRefund } from './refunding.ts';
 import { unusedIndices } from './wallet-state.ts';
@@ -26,7 +28,8 @@ export interface KeyView extends TollKey {
   used: number;
   /** Those that can still be driven on. In `timed`, a past slot's token can only be refunded. */
   left: number;
-  isPending: boolean;
+  /** False once a `timed` wallet has every pack that is left. */
+  canBuy: boolean;
   refund: Refund | null;
 }
 
@@ -34,6 +37,8 @@ export interface WalletView {
   account: string | null;
   plate: string | null;
   info: TollInfo | null;
+  /** For paying in cash, until it is paid. */
+  bill: string | null;
   /** The keys with tokens, and those on sale. */
   keys: KeyView[];
 }
@@ -42,10 +47,13 @@ export interface Wallet {
   directory: PinnedDirectory<KeyTerms>;
   /** Needs no network. */
   view(): Promise<WalletView>;
-  /** Fetches the operator's terms and keys, and finishes a purchase that was cut short. */
+  /** Fetches the operator's terms and keys, and finishes a payment or a purchase that was cut short. */
   refresh(): Promise<void>;
   register(plate: string, invitation?: string): Promise<Statement>;
   statement(): Promise<Statement>;
+  /** A bill that a cash wallet can pay, and then handing over its payment. */
+  bill(cents: number): Promise<string>;
+  pay(payment: string): Promise<Statement>;
   buy(order?: Order): Promise<number>;
   /** What to broadcast at this place and Unix second. Null on a free road. Needs no network. */
   frame(time: number, position: Position): Promise<Uint8Array | null>;
@@ -66,6 +74,7 @@ export function createWallet(deps: WalletDeps): Wallet {
     await state.update((wallet) => Object.assign(wallet, { info }));
     const { keys } = await directory.refresh();
     await trading(async () => {
+      await resendPayment(purse);
       for (const [kid, { pending }] of Object.entries((await state.read()).holdings)) {
         const key = keys.get(kid);
         if (key && pending !== null) await fetchPack(purse, key, pending);
@@ -88,17 +97,18 @@ export function createWallet(deps: WalletDeps): Wallet {
         const slot = scheme === 'timed' ? Math.floor(time / core.slotSeconds(scheme)) : 0;
         const held = holding.packs.length * pack;
         const left = isOnSale(key) ? unused.filter((index) => index >= slot).length : 0;
-        const { refund, pending } = holding;
+        const canBuy = isOnSale(key) && !missingPacks(purse, key, holding, time).next().done;
         return {
           ...key,
           held,
           used: held - unused.length,
           left,
-          refund,
-          isPending: pending !== null,
+          canBuy,
+          refund: holding.refund,
         };
       });
-    return { account: wallet.keys?.account ?? null, plate: wallet.plate, info: wallet.info, keys };
+    const { plate, info, bill } = wallet;
+    return { account: wallet.keys?.account ?? null, plate, info, bill, keys };
   }
 
   return {
@@ -118,6 +128,8 @@ export function createWallet(deps: WalletDeps): Wallet {
       return statement;
     },
     statement: () => purse.call(STATEMENT, {}),
+    bill: (cents) => trading(() => askForBill(purse, cents)),
+    pay: (payment) => trading(() => pay(purse, payment)),
     buy: (order = {}) => trading(() => buy(purse, order)),
     frame: frameMaker(purse),
     refund: () => trading(() => claimRefunds(purse)),

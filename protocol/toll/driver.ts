@@ -57,7 +57,13 @@ export const Statement = z.object({
 export type Statement = z.infer<typeof Statement>;
 
 /** Totals only: which tokens were heard would show where gantries stand. */
-export const Refund = z.object({ refunded: Count, amount: Micros, fined: Count, fine: Micros });
+export const Refund = z.object({
+  issued: Count,
+  refunded: Count,
+  amount: Micros,
+  fined: Count,
+  fine: Micros,
+});
 export type Refund = z.infer<typeof Refund>;
 
 /** How far a request's `time` may be from the operator's clock. */

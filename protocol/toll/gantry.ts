@@ -22,11 +22,16 @@ export const Passage = z.object({
   /** The camera's, in its reading of the plate. */
   confidence: z.number().min(0).max(1).default(1),
   photo: Photo.optional(),
+  /** Then silence proves nothing. */
+  receiverDown: z.boolean().default(false),
   /** What the receiver heard from that car within two seconds of `time`. */
   frames: z.array(FrameText).max(64),
 });
 export type Passage = z.infer<typeof Passage>;
 export type PassageInput = z.input<typeof Passage>;
+
+/** A working receiver sends one every 30 s. */
+export const Heartbeat = z.object({ heartbeat: z.literal(true), time: Seconds.optional() });
 
 /** The part of a passage that names nobody. */
 export const Sighting = z.object({
@@ -52,10 +57,11 @@ export const Verdicts = z.object({ verdicts: z.array(Verdict) });
 
 /** A car with no good token. */
 export const Suspect = Sighting.extend({
-  /** Random. */
+  /** The same for a passage that is reported twice. */
   id: hex(16),
   plate: Plate.optional(),
   confidence: Passage.shape.confidence,
+  receiverDown: Passage.shape.receiverDown,
   photo: Photo.optional(),
 });
 export type Suspect = z.infer<typeof Suspect>;

@@ -20,5 +20,5 @@ export const TOLL_ROUTES = {
   closeMonth: `${ADMIN_PATH}/close-month`,
 } as const;
 
-/** On a gantry's own server. POST a `Passage`. */
+/** On a gantry's own server. POST a `Passage` or a `Heartbeat`. */
 export const PASSAGE_ROUTE = '/v1/passages';

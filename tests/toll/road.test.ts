@@ -118,7 +118,7 @@ describe.each(ENGINES)('on %s', (engine) => {
     await t.close();
     const { kid, key } = refunder;
     await refunder.call(RETURN, { kid, restart: true, items: refunder.items() });
-    const refund = { refunded: 11, amount: 11 * PRICE, fined: 1, fine: FINE };
+    const refund = { issued: 12, refunded: 11, amount: 11 * PRICE, fined: 1, fine: FINE };
     expect(await refunder.call(REFUND, { kid, returned: 12 })).toEqual(refund);
     expect(await refunder.call(REFUND, { kid, returned: 12 })).toEqual(refund);
     await expect(refunder.call(RETURN, { kid, restart: true, items: [] })).rejects.toEqual(
@@ -376,7 +376,7 @@ describe('offline gantries', () => {
 
   it('refuse a suite that only the operator can check', async () => {
     const gantry = await (await testToll()).gantry('one', HERE, { offline: true });
-    await expect(gantry.currentKey()).rejects.toEqual(refused('bad_config'));
+    await expect(gantry.keyAt()).rejects.toEqual(refused('bad_config'));
   });
 
   it('upload in numbered batches, each taken once', async () => {

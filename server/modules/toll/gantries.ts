@@ -3,7 +3,7 @@
 import { fromBase64, toHex } from '../../../protocol/bytes.ts';
 import { Refusal } from '../../../protocol/errors.ts';
 import { documentId } from '../../../protocol/signed.ts';
-import type { CaseKind } from '../../../protocol/toll/cases.ts';
+import type { CaseKind, Exhibit } from '../../../protocol/toll/cases.ts';
 import { FRESH_SECONDS } from '../../../protocol/toll/driver.ts';
 import type { Batch, Suspect, Verdict } from '../../../protocol/toll/gantry.ts';
 import { liveKey } from '../../../protocol/toll/keys.ts';
@@ -110,25 +110,28 @@ async function accuse(
   toll: Toll,
   tx: Store,
   gantry: GantryRow,
-  { id, time, plate, confidence, photo }: Suspect,
+  { id, time, plate, confidence, receiverDown, photo }: Suspect,
   findings: Finding[],
 ): Promise<void> {
   const verdict = verdictOn(findings);
   if (verdict === 'ok') return;
-  const isDoubtful =
-    verdict === 'review' ||
-    !plate ||
-    confidence < toll.settings.minConfidence ||
-    findings.some(({ reason }) => reason === 'revoked_key') ||
-    (await monthRow(tx, monthOf(time)))?.state !== 'open';
+  const doubts = Object.entries({
+    'The camera did not read the plate for certain.':
+      !plate || confidence < toll.settings.minConfidence,
+    'The receiver showed no sign of life.': receiverDown,
+    "The token's key is revoked.": findings.some(({ reason }) => reason === 'revoked_key'),
+    'The gantry uploaded this after the month had closed.':
+      (await monthRow(tx, monthOf(time)))?.state !== 'open',
+  }).flatMap(([text, holds]): Exhibit[] => (holds ? [{ type: 'note', text }] : []));
+  const frames = findings.filter((finding) => finding.verdict === verdict).flatMap(exhibitsOf);
   await openCase(toll, tx, {
     offence: `passage ${gantry.name} ${id}`,
     kind: findings.length === 0 ? 'silent' : KINDS[verdict],
     time,
     gantry: gantry.name,
     plate,
-    review: isDoubtful,
-    exhibits: findings.filter((finding) => finding.verdict === verdict).flatMap(exhibitsOf),
+    review: verdict === 'review' || doubts.length > 0,
+    exhibits: [...frames, ...doubts],
     photo: photo ? fromBase64(photo) : undefined,
   });
 }

@@ -37,6 +37,7 @@ export async function issue(
   }
   // Checked here too, so that a buyer who cannot pay costs no signatures.
   await checkSale(toll, toll.store, buyer, key);
+  await (await toll.gate())?.require(buyer.id);
   const signer = createSigner(core, coreKey(key.terms), await toll.secret(key));
   const { reply, ids } = await signer.sign(buyer.id, request);
 

@@ -17,5 +17,6 @@ export const tollModule: Module = {
     ];
   },
   jobs: [{ name: 'toll-months', run: (context) => advanceMonths(openToll(context)) }],
-  pages: ['toll', 'toll-operator'],
+  // A driver's cash and attested car must be saved under this origin.
+  pages: ['toll', 'toll-operator', 'wallet', 'attest'],
 };

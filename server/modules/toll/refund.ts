@@ -125,6 +125,6 @@ export function commitRefund(
       }
     }
     const fine = (await caseById(tx, caseIdOf(offence)))?.fine ?? 0;
-    return { refunded, amount: refunded * price, fined, fine };
+    return { issued: holding.issued, refunded, amount: refunded * price, fined, fine };
   });
 }

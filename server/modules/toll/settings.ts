@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { vehicleIssuerSchema } from '../../../protocol/attest/gate.ts';
+import { PublicKey } from '../../../protocol/bytes.ts';
 import { Currency, UNIT } from '../../../protocol/money.ts';
 import { Billing, Registration } from '../../../protocol/toll/driver.ts';
 import { MAX_TOKENS, Scheme, Suite, Zone } from '../../../protocol/toll/terms.ts';
@@ -28,6 +30,8 @@ export const TollSettings = z.strictObject({
   refundFine: Amount.default(100),
   minConfidence: z.number().min(0).max(1).default(0.9),
   refundDays: z.int().min(1).max(3650).default(60),
+  bank: z.strictObject({ url: z.url({ protocol: /^https?$/ }), id: PublicKey }).optional(),
+  vehicles: vehicleIssuerSchema.optional(),
 });
 export type TollSettings = z.infer<typeof TollSettings>;
 

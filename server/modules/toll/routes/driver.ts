@@ -1,6 +1,7 @@
 // The routes of drivers' wallets.
+
 import { Router } from 'express';
-import { toBase64 } from '../../../../protocol/bytes.ts';
+import { fromBase64, toBase64 } from '../../../../protocol/bytes.ts';
 import { Refusal } from '../../../../protocol/errors.ts';
 import { openDocument, Signed } from '../../../../protocol/signed.ts';
 import {
@@ -15,9 +16,11 @@ import {
   STATEMENT,
   type TollInfo,
 } from '../../../../protocol/toll/driver.ts';
+import { ATTEST, BILL, CHALLENGE, PAY } from '../../../../protocol/toll/extras.ts';
 import { TOLL_ROUTES } from '../../../../protocol/toll/routes.ts';
 import { jsonRoute } from '../../../http/json.ts';
 import { type AccountRow, accountById } from '../../../store/toll/accounts.ts';
+import type { VehicleGate } from '../../../vehicles/gate.ts';
 import { register, statementOf } from '../accounts.ts';
 import { dispute } from '../cases.ts';
 import { core } from '../core.ts';
@@ -77,7 +80,27 @@ export function driverRoutes(toll: Toll): Router {
     await dispute(toll, id, body);
     return statementOf(toll, id);
   });
+
+  // The cash core is loaded only by an operator who is asked for it.
+  accountRoute(BILL, async ({ id }, { cents }) => ({
+    bill: await (await import('../cash.ts')).billFor(toll, id, cents),
+  }));
+  accountRoute(PAY, async ({ id }, { payment }) => {
+    await (await import('../cash.ts')).takePayment(toll, id, payment);
+    return statementOf(toll, id);
+  });
+  accountRoute(CHALLENGE, async ({ id }) => (await gateOf(toll)).challenge(id));
+  accountRoute(ATTEST, async ({ id }, { attestation }) => {
+    await (await gateOf(toll)).admit(id, fromBase64(attestation));
+    return {};
+  });
   return router;
+}
+
+async function gateOf(toll: Toll): Promise<VehicleGate> {
+  const gate = await toll.gate();
+  if (!gate) throw new Refusal('not_found', 'this operator asks for no attestation');
+  return gate;
 }
 
 function infoOf({ context, settings }: Toll): TollInfo {
@@ -89,7 +112,7 @@ function infoOf({ context, settings }: Toll): TollInfo {
     zones: settings.classes.map(({ name, area }) => ({ name, area })),
     fine: microsOf(settings.fine),
     refundFine: microsOf(settings.refundFine),
-    takesCash: false,
-    needsAttestation: false,
+    takesCash: settings.bank !== undefined,
+    needsAttestation: settings.vehicles !== undefined,
   };
 }

@@ -1,0 +1,31 @@
+// How both toll pages write money, months, times and the states of cases.
+import { UNIT } from '../../../../protocol/money.ts';
+import type { CaseState } from '../../../../protocol/toll/cases.ts';
+import { monthStart } from '../../../../protocol/toll/terms.ts';
+import type { Tone } from '../controls.tsx';
+
+export function money(micros: number, currency: string): string {
+  const style = { style: 'currency', currency, maximumFractionDigits: 6 } as const;
+  return (micros / UNIT + 0).toLocaleString('en', style);
+}
+
+export function count(value: number): string {
+  return value.toLocaleString('en');
+}
+
+export function monthWords(month: number): string {
+  const style = { month: 'long', year: 'numeric', timeZone: 'UTC' } as const;
+  return new Date(1000 * monthStart(month)).toLocaleDateString('en', style);
+}
+
+export function timeWords(seconds: number): string {
+  return new Date(1000 * seconds).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'short' });
+}
+
+export const CASE_STATES: Record<CaseState, [Tone, string]> = {
+  review: ['info', 'To review'],
+  fined: ['bad', 'Fined'],
+  disputed: ['warn', 'Disputed'],
+  upheld: ['bad', 'Upheld'],
+  dismissed: ['plain', 'Dismissed'],
+};
