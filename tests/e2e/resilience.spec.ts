@@ -186,4 +186,23 @@ test('consent, settings and links outlive a store that is lost', async ({ person
   await next.text('.links a', 'example.org');
   await next.text('.card', ADS.coffee.headline);
   expect(await install.stored()).toMatchObject({ preferences: { adsPerDay: 7 } });
+
+  await test.step('a store that a newer release wrote is refused, and kept', async () => {
+    await install.clearTabs();
+    await install.control.evaluate(async () => {
+      await new Promise<void>((resolve) => {
+        const request = indexedDB.open('blindtab', 2);
+        request.onsuccess = () => resolve(request.result.close());
+      });
+    });
+    const outcome = await install.ask('fetchNow').then(JSON.stringify, String);
+    const kept = await install.stored();
+    await install.control.evaluate(async () => {
+      await new Promise((resolve) => {
+        indexedDB.deleteDatabase('blindtab').onsuccess = resolve;
+      });
+    });
+    expect(outcome).toContain('a newer release');
+    expect(kept).toHaveProperty('preferences');
+  });
 });
