@@ -51,7 +51,7 @@ impl Frame {
             return Err(TollError::Frame("the token is for another slot"));
         }
         let token = holder.token(key, index);
-        let signature = token.signer.sign(PURPOSE, &statement(&token.id, slot, time, cell));
+        let signature = token.signer.sign(PURPOSE, &statement(&token.id, proof, slot, time, cell));
         let (kid, pk, proof) = (*key.id(), token.signer.public_key(), proof.to_vec());
         Ok(Self { kid, pk, b: token.b, proof, slot, time, cell, signature, id: token.id })
     }
@@ -103,9 +103,9 @@ impl Frame {
         Ok((id == *wanted && frame.is_signed()).then_some(frame))
     }
 
-    /// Whether the token's own key signed this slot, time and cell.
+    /// Whether the token's own key signed this proof, slot, time and cell.
     pub fn is_signed(&self) -> bool {
-        let statement = statement(&self.id, self.slot, self.time, self.cell);
+        let statement = statement(&self.id, &self.proof, self.slot, self.time, self.cell);
         signature::verify(&self.pk, PURPOSE, &statement, &self.signature)
     }
 
@@ -135,8 +135,8 @@ impl Frame {
     }
 }
 
-/// The id covers the key, pk and b. The proof is left out: an RSA token can have several, and a
-/// stored frame must be rebuilt from whichever is shown later.
-fn statement(id: &Id, slot: u32, time: u32, cell: Cell) -> Vec<u8> {
-    [&id[..], &slot.to_le_bytes(), &time.to_le_bytes(), &cell.to_bytes()].concat()
+/// The id covers the key, pk and b. The proof is signed too, or a copy with a spoiled proof would
+/// pass for the car's own frame at a gantry that cannot check proofs.
+fn statement(id: &Id, proof: &[u8], slot: u32, time: u32, cell: Cell) -> Vec<u8> {
+    [&id[..], proof, &slot.to_le_bytes(), &time.to_le_bytes(), &cell.to_bytes()].concat()
 }

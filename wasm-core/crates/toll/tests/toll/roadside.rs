@@ -17,7 +17,7 @@ fn forged(car: &Car, slot: u32, time: u32) -> Vec<u8> {
     let at = bytes.len() - 78;
     bytes[at..at + 8].copy_from_slice(&[slot, time].map(u32::to_le_bytes).concat());
     let id = *Frame::from_bytes(car.key, &bytes).unwrap().id();
-    let statement = [&id[..], &bytes[at..at + 14]].concat();
+    let statement = [&id[..], &bytes[97..at + 14]].concat();
     let signature = SigningKey::from_bytes(&secret).unwrap().sign("toll-frame", &statement);
     bytes[at + 14..].copy_from_slice(&signature);
     bytes
@@ -62,6 +62,8 @@ fn no_byte_of_a_frame_can_be_changed_or_dropped() {
         let mut verdicts = gantry::check(&operator.verifier(), &hearings).unwrap();
         assert!(verdicts.pop().unwrap().is_ok());
         assert!(verdicts.iter().all(Result::is_err));
+        let screened = gantry::screen(&operator.key, &hearings).unwrap();
+        assert_eq!(screened.iter().flatten().count(), 1);
     }
 }
 
