@@ -189,6 +189,7 @@ describe('reconcile', () => {
       `GH78,${a.account},,`,
       `GH78,${b.account},2030-01-01 12:02Z,`,
       `AB12,${a.account},,2029-12-31`,
+      `,${a.account},,`,
     ];
     const photos = [photo(10, 'EF56'), photo(10, 'GH78'), photo(200, 'GH78'), photo(300, 'AB12')];
     expect((await run({ photos, heard: [...beats, await sent(a, 10)], plates })).rows).toEqual([
@@ -197,6 +198,10 @@ describe('reconcile', () => {
       [5, 'unknown_plate'],
     ]);
     expect([await fines(a), await fines(b)]).toEqual([0, 1]);
+
+    const mended = { photos: [photo(300, 'AB12')], heard: beats };
+    expect([(await run(mended)).fined, (await run(mended)).fined]).toEqual([1, 0]);
+    expect(await fines(a)).toBe(1);
   });
 
   test("a spreadsheet's export in local time is read once its zone is stated", async () => {

@@ -74,7 +74,10 @@ export async function readEvidence(
       reading,
     );
     for (const { get } of sheet.rows) {
-      const [plate, account] = [get('plate', readPlate), get('account', readAccount)];
+      const plate = get('plate', (text) => text && readPlate(text));
+      // An export of accounts has these, for those whose plate has moved on.
+      if (plate === '') continue;
+      const account = get('account', readAccount);
       const from = get('from', (text) => (text ? readLimit(text, sheet.times, 0) : 0));
       const until = get('to', (text) => {
         const limit = text ? readLimit(text, sheet.times, 1) : Infinity;

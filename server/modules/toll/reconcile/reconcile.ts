@@ -1,13 +1,13 @@
 // The `spot` scheme's search for cheats: checks what was heard, matches it to photos, and fines.
 import { toHex } from '../../../../protocol/bytes.ts';
-import type { CaseKind } from '../../../../protocol/toll/cases.ts';
+import type { CaseKind, Exhibit } from '../../../../protocol/toll/cases.ts';
 import { MAX_BATCH } from '../../../../protocol/toll/core.ts';
 import { liveKey } from '../../../../protocol/toll/keys.ts';
 import { monthName, monthOf } from '../../../../protocol/toll/terms.ts';
 import { inChunks } from '../../../store/chunks.ts';
 import { atomically, type Store } from '../../../store/open.ts';
 import { listAccounts } from '../../../store/toll/accounts.ts';
-import { casesAmong } from '../../../store/toll/cases.ts';
+import { casesAmong, moveCase } from '../../../store/toll/cases.ts';
 import { ownersOf } from '../../../store/toll/holdings.ts';
 import { listMonths } from '../../../store/toll/months.ts';
 import { caseIdOf, decide, openCase } from '../cases.ts';
@@ -138,20 +138,29 @@ async function obstacles(toll: Toll): Promise<Background['obstacle']> {
 
 /** An earlier case is found by its id, since a dismissed one has lost its plate and its gantry. */
 async function accuse(toll: Toll, tx: Store, result: Reconciled): Promise<void> {
-  const { photo, outcome, account, reason, exhibits = [] } = result;
+  const { photo, outcome, account, reason } = result;
   if (outcome === 'paid') return;
+  const kind = KINDS[outcome];
+  const exhibits: Exhibit[] = [{ type: 'note', text: reason }, ...(result.exhibits ?? [])];
   const [earlier] = await casesAmong(tx, offencesNear(photo).map(caseIdOf));
   result.case = earlier?.id ?? caseIdOf(offenceOf(photo));
-  if (earlier) return;
+  if (earlier) {
+    // Better files have removed the doubt about a case that nobody has looked at yet.
+    const change = { kind, account, exhibits: JSON.stringify(exhibits) };
+    if (!isCheat(result) || !(await moveCase(tx, earlier.id, 'review', change))) return;
+    await decide({ ...toll, store: tx }, earlier.id, { state: 'upheld' });
+    result.action = 'fined';
+    return;
+  }
   const isNew = await openCase(toll, tx, {
     offence: offenceOf(photo),
-    kind: KINDS[outcome],
+    kind,
     time: photo.time,
     gantry: photo.gantry.name,
     plate: photo.plate || undefined,
     account,
     review: !isCheat(result),
-    exhibits: [{ type: 'note', text: reason }, ...exhibits],
+    exhibits,
   });
   if (isNew) result.action = isCheat(result) ? 'fined' : 'opened';
 }
