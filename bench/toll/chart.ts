@@ -3,7 +3,7 @@ import { breakEvenFine, chanceCaught, interval, type Trip } from '../../demo/tol
 import { simulate } from '../../demo/toll/simulate/simulate.ts';
 
 const SLOTS = 100;
-const RUNS = 200;
+const RUNS = 150;
 const SERIES = [
   {
     name: 'No token',
