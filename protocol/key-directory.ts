@@ -64,11 +64,19 @@ export function claimedRootKey(chain: KeyChain): string {
   throw new Refusal('bad_signature', 'nobody signed the key directory');
 }
 
-/** The links, if the root key signed each one as the successor of the one before. */
-export function openChain(core: SigningCore, chain: KeyChain, rootKey: string): Link[] {
+/** The links, if the root key signed each for this module, as the successor of the one before. */
+export function openChain(
+  core: SigningCore,
+  module: ModuleName,
+  chain: KeyChain,
+  rootKey: string,
+): Link[] {
   let previous: string | null = null;
   return chain.links.map((signed) => {
     const link = openDocument(core, LINK, signed, [{ name: 'the pinned root key', key: rootKey }]);
+    if (link.module !== module) {
+      throw new Refusal('bad_directory', `the key directory is for ${link.module}, not ${module}`);
+    }
     if (link.previous !== previous) {
       throw new Refusal('bad_directory', 'a link of the key directory is missing or out of order');
     }
@@ -87,10 +95,7 @@ export function openDirectory<Terms>(
 ): KeyDirectory<Terms> {
   const keys = new Map<string, ListedKey<Terms>>();
   const slots = new Map<string, ListedKey<Terms>>();
-  for (const [index, { module, revoke, add }] of openChain(core, chain, rootKey).entries()) {
-    if (module !== kind.module) {
-      throw new Refusal('bad_directory', `the key directory is for ${module}, not ${kind.module}`);
-    }
+  for (const [index, { revoke, add }] of openChain(core, kind.module, chain, rootKey).entries()) {
     for (const kid of revoke) {
       const key = keys.get(kid);
       if (key) key.revoked = true;

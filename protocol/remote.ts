@@ -9,6 +9,8 @@ export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 const TIMEOUT_MS = 30_000;
 const MAX_REPLY_BYTES = 2 ** 20;
 const MAX_PROBLEM_BYTES = 8192;
+/** Someone is waiting, so a longer `Retry-After` is reported at once. */
+const MAX_RETRY_AFTER_MS = 5000;
 
 /** The body of a good reply. It counts what arrives, not what the headers promise. */
 export async function readReply(response: Response, maxBytes: number): Promise<Uint8Array> {
@@ -100,13 +102,14 @@ export function isPassing(error: unknown): boolean {
   return passing.includes(asRefusal(error)?.code ?? '');
 }
 
-/** Tries again after a passing failure, waiting twice as long each time. */
+/** Tries again after a passing failure, waiting twice as long each time, or as the server asks. */
 export async function retry<T>(send: () => Promise<T>, tries = 4, firstWaitMs = 100): Promise<T> {
   try {
     return await send();
   } catch (error) {
-    if (tries <= 1 || !isPassing(error)) throw error;
-    await new Promise((resolve) => setTimeout(resolve, firstWaitMs));
+    const askedMs = 1000 * (asRefusal(error)?.retryAfter ?? 0);
+    if (tries <= 1 || !isPassing(error) || askedMs > MAX_RETRY_AFTER_MS) throw error;
+    await new Promise((resolve) => setTimeout(resolve, Math.max(firstWaitMs, askedMs)));
     return retry(send, tries - 1, 2 * firstWaitMs);
   }
 }

@@ -65,6 +65,10 @@ export function openDocument<T>(
   signers: readonly Signer[],
 ): T {
   if (signers.length === 0) throw new Refusal('bad_signature', `nobody signed the ${kind.name}`);
+  // UTF-8 turns a lone surrogate into U+FFFD, so a second text would fit the same signature.
+  if (/\p{Surrogate}/u.test(signed.body)) {
+    throw new Refusal('bad_signature', `the ${kind.name} is not well-formed text`);
+  }
   const body = toUtf8(signed.body);
   for (const { name, key } of signers) {
     const signature = signed.signatures.find((entry) => entry.key === key)?.signature;

@@ -1,7 +1,7 @@
 // Serves a page and its assets from a cache, and touches no other request. The build sets
-// `self.FILES`, so a new build is a new worker with a cache of its own.
-const [page, script] = self.FILES;
-const CACHE = `${page} ${script}`;
+// `self.FILES` and `self.BUILD`, so a new build is a new worker with a cache of its own.
+const [page] = self.FILES;
+const CACHE = `${page} ${self.BUILD}`;
 
 self.addEventListener('install', (event) => {
   const filled = caches.open(CACHE).then((cache) => cache.addAll(self.FILES));

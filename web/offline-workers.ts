@@ -1,4 +1,5 @@
 // Gives each page a service worker, at /PAGE/offline.js, that lists every file the page can need.
+import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Plugin, Rolldown } from 'vite';
@@ -14,7 +15,11 @@ export function offlineWorkers(): Plugin {
         if (entry.type !== 'chunk' || !entry.facadeModuleId?.endsWith('index.html')) continue;
         const page = basename(dirname(entry.facadeModuleId));
         const files = [`${page}/`, ...filesOf(bundle, entry.fileName)].map((file) => `/${file}`);
-        const source = `self.FILES = ${JSON.stringify(files)};\n${WORKER}`;
+        // A browser updates a worker only if its bytes change, and the page's name has no hash.
+        const html = bundle[`${page}/index.html`];
+        if (html?.type !== 'asset') return this.error(`the build has no ${page}/index.html`);
+        const build = hash('sha256', `${files} ${hash('sha256', html.source)}`);
+        const source = `self.FILES = ${JSON.stringify(files)};\nself.BUILD = '${build}';\n${WORKER}`;
         this.emitFile({ type: 'asset', fileName: `${page}/offline.js`, source });
       }
     },

@@ -98,7 +98,7 @@ export function pinnedDirectory<Terms>(deps: {
   /** A mirror can fail or lie, but without the root key it cannot accuse the operator. */
   async function askMirror(url: string, rootKey: string): Promise<KeyChain> {
     const chain = await remote(fetch, url).get(url, KeyChain, MAX_CHAIN_BYTES);
-    openChain(core, chain, rootKey);
+    openChain(core, kind.module, chain, rootKey);
     return chain;
   }
 
@@ -110,12 +110,10 @@ export function pinnedDirectory<Terms>(deps: {
     return directoryOf(state) as KeyDirectory<Terms>;
   }
 
-  function witness(url: string, chain: KeyChain): Promise<KeyDirectory<Terms>> {
-    return change((state) => {
-      merge(state, chain);
-      const seen = state.mirror?.url === url ? state.mirror.links : 0;
-      state.mirror = { url, links: Math.max(seen, chain.links.length) };
-    });
+  function witness(state: State, url: string, chain: KeyChain): void {
+    merge(state, chain);
+    const seen = state.mirror?.url === url ? state.mirror.links : 0;
+    state.mirror = { url, links: Math.max(seen, chain.links.length) };
   }
 
   const adopt = (chain: KeyChain): Promise<KeyDirectory<Terms>> =>
@@ -131,11 +129,19 @@ export function pinnedDirectory<Terms>(deps: {
       const directory = await adopt(await download());
       const { mirror } = await store.read();
       const copy = mirror && (await askMirror(mirror.url, directory.rootKey).catch(() => null));
-      return copy ? witness(mirror.url, copy) : directory;
+      if (!copy) return directory;
+      return change((state) => {
+        // The person may have chosen another mirror while this one was answering.
+        if (state.mirror?.url === mirror.url) witness(state, mirror.url, copy);
+      });
     },
     async setMirror(url) {
-      if (url === null) await change((state) => Object.assign(state, { mirror: null }));
-      else await witness(url, await askMirror(url, (await adopt(await download())).rootKey));
+      if (url === null) {
+        await change((state) => Object.assign(state, { mirror: null }));
+        return;
+      }
+      const copy = await askMirror(url, (await adopt(await download())).rootKey);
+      await change((state) => witness(state, url, copy));
     },
   };
 }

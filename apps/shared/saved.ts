@@ -16,7 +16,7 @@ export interface Saved<State> {
   read(): Promise<State>;
   /**
    * Under the lock, lets `change` alter the state in place, and resolves once that is durable. If
-   * it throws, nothing is written.
+   * it throws, or leaves a state that could not be read back, nothing is written.
    */
   update<T>(change: (state: State) => T | Promise<T>): Promise<T>;
 }
@@ -28,8 +28,17 @@ export function saved<State extends { version: number }>(
   schema: z.ZodType<State>,
   empty: () => State,
 ): Saved<State> {
-  const open = (text: string | null): State =>
-    text === null ? empty() : parseJson(schema, text, `the saved ${name}`, 'bad_encoding');
+  /** The last write as it reads back, which spares the next reader its parsing. */
+  let written: { text: string; state: State } | undefined;
+
+  function open(text: string | null): State {
+    const last = written;
+    written = undefined;
+    if (text === null) return empty();
+    if (text === last?.text) return last.state;
+    return parseJson(schema, text, `the saved ${name}`, 'bad_encoding');
+  }
+
   return {
     read: async () => open(await shelf.get(name)),
     update: (change) =>
@@ -37,8 +46,10 @@ export function saved<State extends { version: number }>(
         const before = await shelf.get(name);
         const state = open(before);
         const result = await change(state);
-        const after = JSON.stringify(state);
-        if (after !== before) await shelf.put(name, after);
+        const text = JSON.stringify(state);
+        if (text === before) return result;
+        written = { text, state: parseJson(schema, text, `the changed ${name}`, 'bad_encoding') };
+        await shelf.put(name, text);
         return result;
       }),
   };

@@ -10,10 +10,12 @@ import {
   type KeyDirectory,
   keysRoute,
   LINK,
+  MAX_CHAIN_BYTES,
   MAX_LINKS,
   openDirectory,
 } from '../../protocol/key-directory.ts';
 import type { ModuleName } from '../../protocol/modules.ts';
+import { encodeJson } from '../../protocol/parse.ts';
 import { documentId, signDocument } from '../../protocol/signed.ts';
 import type { Context } from '../context.ts';
 import { addKeyLink, keyLinks } from '../store/module-keys.ts';
@@ -41,7 +43,6 @@ export function publishKeys<Terms>(
     if (last && claimedRootKey({ version: 1, links }) !== rootKey) {
       throw new Refusal('bad_config', `that is not the root key of this ${module} directory`);
     }
-    if (links.length >= MAX_LINKS) throw new Refusal('too_large', 'the key directory is full');
     const previous = last ? documentId(core, last.body) : null;
     const link = {
       version: 1 as const,
@@ -51,7 +52,11 @@ export function publishKeys<Terms>(
       add: add.map((key) => key.terms),
     };
     const signed = signDocument(core, LINK, link, rootSecret);
-    const directory = openDirectory(core, kind, { version: 1, links: [...links, signed] }, rootKey);
+    const chain: KeyChain = { version: 1, links: [...links, signed] };
+    if (chain.links.length > MAX_LINKS || encodeJson(chain).length > MAX_CHAIN_BYTES) {
+      throw new Refusal('too_large', 'the key directory is full');
+    }
+    const directory = openDirectory(core, kind, chain, rootKey);
     const unlisted = revoke.find((kid) => !directory.keys.has(kid));
     if (unlisted) throw new Refusal('not_found', `no listed key has the id ${unlisted}`);
     if (!(await addKeyLink(tx, module, links.length, signed))) {

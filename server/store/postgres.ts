@@ -40,6 +40,7 @@ export function postgresDialect(url: string, connections: number): Dialect {
     pool,
     async onCreateConnection(connection) {
       await connection.executeQuery(CompiledQuery.raw(WAIT_FOR_DISK));
+      await connection.executeQuery(CompiledQuery.raw(READ_COMMITTED));
     },
   });
 }
@@ -57,5 +58,8 @@ class CheckingCompiler extends PostgresQueryCompiler {
 /** A receipt follows a commit, so a commit must wait for the disk. Stricter settings stay. */
 const WAIT_FOR_DISK = `select set_config('synchronous_commit', 'on', false)
   where current_setting('synchronous_commit') = 'off'`;
+
+/** We lock, and then read. At a stricter level that read would fail, or miss what the lock waited for. */
+const READ_COMMITTED = "set default_transaction_isolation = 'read committed'";
 
 function ignore(): void {}

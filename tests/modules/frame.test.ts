@@ -9,7 +9,7 @@ import { pinnedDirectory } from '../../apps/shared/pinned-directory.ts';
 import { memoryShelf, saved } from '../../apps/shared/saved.ts';
 import { toHex, toUtf8 } from '../../protocol/bytes.ts';
 import { Refusal } from '../../protocol/errors.ts';
-import { LINK, openDirectory } from '../../protocol/key-directory.ts';
+import { LINK, MAX_CHAIN_BYTES, openDirectory } from '../../protocol/key-directory.ts';
 import { remote, retry } from '../../protocol/remote.ts';
 import { documentId, signDocument } from '../../protocol/signed.ts';
 import { readConfig } from '../../server/config.ts';
@@ -47,10 +47,13 @@ function chainOf(changes, secret = root) {
 describe('a key directory', () => {
   const open = (chain) => openDirectory(core, kind, chain, rootKey);
   const whole = chainOf([{ add: [a] }, {}, { add: [c] }]);
+  const respelt = chainOf([{ add: [{ month: 1, key: '\ufffd' }] }]);
+  respelt.links[0].body = respelt.links[0].body.replace('\ufffd', '\ud800');
 
   it.each([
     ['another signer', chainOf([{ add: [a] }], core.newSigningKey()), 'bad_signature'],
     ['a missing link', { version: 1, links: whole.links.toSpliced(1, 1) }, 'bad_directory'],
+    ['a second text for one signature', respelt, 'bad_signature'],
     ["another module's chain", chainOf([{ module: 'cash' }]), 'bad_directory'],
     ['two keys for one slot', chainOf([{ add: [a] }, { add: [b] }]), 'forked_directory'],
     [
@@ -73,6 +76,8 @@ describe('a key directory', () => {
     await expect(publish({ add: [{ terms: b, secret }] })).rejects.toThrow('two keys for month 1');
     await expect(publish({}, core.newSigningKey())).rejects.toThrow('not the root key');
     await expect(publish({ revoke: [kind.kidOf(c)] })).rejects.toThrow('no listed key');
+    const huge = { month: 3, key: 'x'.repeat(MAX_CHAIN_BYTES) };
+    await expect(publish({ add: [{ terms: huge, secret }] })).rejects.toThrow('is full');
     await publish({ revoke: [kind.kidOf(a)], add: [{ terms: b, secret }] });
     const { keys } = await read(context.store);
     expect([...keys.values()].map(({ revoked }) => revoked)).toEqual([true, false]);
@@ -87,7 +92,8 @@ describe('a key directory', () => {
 describe("an app's copy of it", () => {
   const MIRROR = 'http://mirror.test/keys.json';
   function app(served) {
-    const fetch = async (url) => Response.json(url === MIRROR ? served.mirror : served.server);
+    const fetch = async (url) =>
+      Response.json(await (url === MIRROR ? served.mirror : served.server));
     return pinnedDirectory({ core, kind, shelf: memoryShelf(), fetch, server: 'http://toll.test' });
   }
 
@@ -123,8 +129,22 @@ describe("an app's copy of it", () => {
     await directory.setMirror(MIRROR);
     served.mirror = chainOf([{ add: [b] }, {}], core.newSigningKey());
     expect((await directory.refresh()).keys.size).toBe(1);
+    served.mirror = chainOf([{ module: 'cash' }]);
+    expect((await directory.refresh()).keys.size).toBe(1);
     served.mirror = served.server;
     expect((await directory.refresh()).keys.size).toBe(2);
+  });
+
+  it('does not go back to a mirror that was dropped while it answered', async () => {
+    const chain = chainOf([{ add: [a] }]);
+    const served = { server: chain, mirror: chain };
+    const directory = app(served);
+    await directory.setMirror(MIRROR);
+    Object.defineProperty(served, 'mirror', {
+      get: () => directory.setMirror(null).then(() => chain),
+    });
+    await directory.refresh();
+    expect((await directory.state()).mirror).toBeNull();
   });
 
   it('is mirrored until it forks', async () => {
@@ -136,6 +156,10 @@ describe("an app's copy of it", () => {
       show(chain);
       await updateMirror('toll', 'http://toll.test', file);
     }
+    show(chainOf([{ module: 'cash' }]));
+    await expect(updateMirror('cash', 'http://toll.test', file)).rejects.toThrow('is for toll');
+    show(chainOf([{ add: [b] }], core.newSigningKey()));
+    await expect(updateMirror('toll', 'http://toll.test', file)).rejects.toThrow('pinned root');
     show(chainOf([{ add: [b] }]));
     await expect(updateMirror('toll', 'http://toll.test', file)).rejects.toThrow('two histories');
     expect(JSON.parse(readFileSync(file, 'utf8'))).toEqual(longer);
@@ -158,6 +182,8 @@ describe('saved state', () => {
     await Promise.all([1, 2, 3, 4].map(() => counter(dir).update(add)));
     const failing = (state) => add(state).then(() => Promise.reject(new Error('no')));
     await expect(counter(dir).update(failing)).rejects.toThrow('no');
+    const unreadable = (state) => Object.assign(state, { count: Number.NaN });
+    await expect(counter(dir).update(unreadable)).rejects.toEqual(refused('bad_encoding'));
     expect((await counter(dir).read()).count).toBe(4);
   });
 
@@ -179,8 +205,9 @@ describe('a call to a service', () => {
   it.each([
     ['unreachable', 3],
     ['conflict', 1],
-  ])('that fails as %s is made %i times', async (code, times) => {
-    const send = vi.fn(() => Promise.reject(new Refusal(code, 'no')));
+    ['rate_limited', 1, 3600],
+  ])('that fails as %s is made %i times', async (code, times, retryAfter = undefined) => {
+    const send = vi.fn(() => Promise.reject(new Refusal(code, 'no', retryAfter)));
     await expect(retry(send, 3, 1)).rejects.toEqual(refused(code));
     expect(send).toHaveBeenCalledTimes(times);
   });

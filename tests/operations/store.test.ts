@@ -72,8 +72,9 @@ describe.each(ENGINES)('the store on %s', (engine) => {
 });
 
 describe('PostgreSQL', () => {
-  it('is migrated once by replicas that start together, and always waits for the disk', async () => {
-    const url = `${await emptyDatabase()}?options=-c%20synchronous_commit%3Doff`;
+  it('is migrated once by replicas that start together, whatever its defaults for commits', async () => {
+    const defaults = '-c synchronous_commit=off -c default_transaction_isolation=serializable';
+    const url = `${await emptyDatabase()}?options=${encodeURIComponent(defaults)}`;
     const stores = await times(3, () => openStore(tempDir(), { url }));
     onTestFinished(() => times(3, (i) => stores[i].destroy()));
     expect(await appliedMigrations(stores[0])).toEqual(Object.keys(MIGRATIONS));

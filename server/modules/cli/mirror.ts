@@ -38,7 +38,8 @@ export async function updateMirror(
   const kept = existsSync(file)
     ? parseJson(KeyChain, await readInputFile(file, MAX_CHAIN_BYTES), file)
     : fresh;
-  openChain(core, fresh, claimedRootKey(kept));
+  // A damaged copy, or another module's, is no evidence against the operator.
+  for (const chain of [kept, fresh]) openChain(core, module, chain, claimedRootKey(kept));
   const longer = longerChain(kept, fresh);
   await writeOutputFile(longer ? file : `${file}.fork`, encodeJson(longer ?? fresh), 0o644);
   if (longer) return longer;

@@ -2,6 +2,7 @@
 import { type IDBPDatabase, openDB } from 'idb';
 import { useEffect } from 'preact/hooks';
 import type { Shelf } from '../../../apps/shared/saved.ts';
+import { Refusal } from '../../../protocol/errors.ts';
 import { type Loaded, useLoad } from './hooks.ts';
 
 const DATABASE = 'blindtab-apps';
@@ -11,8 +12,26 @@ let opened: Promise<IDBPDatabase> | undefined;
 const changes = new BroadcastChannel(DATABASE);
 
 function database(): Promise<IDBPDatabase> {
-  opened ??= openDB(DATABASE, 1, { upgrade: (db) => void db.createObjectStore(TEXTS) });
+  opened ??= open().catch((error: unknown) => {
+    opened = undefined;
+    if (!(error instanceof DOMException && error.name === 'VersionError')) throw error;
+    throw new Refusal('unknown_version', 'a newer release wrote what is saved here; reload');
+  });
   return opened;
+}
+
+/** A connection that stayed open would hold up a newer release's upgrade in another tab. */
+async function open(): Promise<IDBPDatabase> {
+  const close = (): void => {
+    db.close();
+    opened = undefined;
+  };
+  const db: IDBPDatabase = await openDB(DATABASE, 1, {
+    upgrade: (fresh) => void fresh.createObjectStore(TEXTS),
+    blocking: close,
+    terminated: close,
+  });
+  return db;
 }
 
 export const browserShelf: Shelf = {
