@@ -5,8 +5,9 @@ import * as wasm from '#core/wasm.js';
 import { decodeBucket } from '../../protocol/bucket.ts';
 import { toHex } from '../../protocol/bytes.ts';
 import { ROUTES } from '../../protocol/routes.ts';
+import { peekDocument, signDocument } from '../../protocol/signed.ts';
 import { DAY_MS, dayOf, HOUR_MS } from '../../protocol/time.ts';
-import { UPLOAD_HEADER_BYTES } from '../../protocol/upload.ts';
+import { RECEIPT, UPLOAD_HEADER_BYTES } from '../../protocol/upload.ts';
 import { deviceOn, NO_PACE, readyDevice, seeded } from './device.ts';
 import { ad, FIRST_DAY, idOf, MockNetwork, problem } from './mock-network.ts';
 
@@ -230,6 +231,20 @@ describe('a failing server', () => {
     expect([network.issued.size, (await tab.activity()).fault]).toEqual([1, null]);
   });
 
+  it('cannot bring a spent token back with a late reply', async () => {
+    const network = await MockNetwork.start();
+    const { options, tab, background } = deviceOn(network);
+    await tab.setConsent('yes');
+    network.intercept = async ({ path }, answer) => {
+      if (path !== ROUTES.tokens) return answer();
+      network.intercept = null;
+      await deviceOn(network, options).background.sendNow();
+      return answer();
+    };
+    await background.sendNow();
+    expect(network.sent(ROUTES.ballots)).toHaveLength(1);
+  });
+
   it('cannot tag a device with tokens from another key', async () => {
     const { network, tab, background } = deviceOn(await MockNetwork.start());
     network.tokenKey = core.newTokenKey();
@@ -265,6 +280,22 @@ describe('a failing server', () => {
     network.intercept = ({ path }, answer) =>
       path === ROUTES.ballots ? new Response(earlier.receipt) : answer();
     expect((await background.sendNow()).fault.message).toMatch(/another ballot/);
+    const zeros = '00'.repeat(32);
+    const changes = [
+      { upload: zeros },
+      { key: zeros },
+      { manifest: zeros },
+      { day: 1 },
+      { bucket: 1 },
+    ];
+    for (const change of changes) {
+      network.intercept = async ({ path }, answer) => {
+        if (path !== ROUTES.ballots) return answer();
+        const receipt = peekDocument(RECEIPT, await (await answer()).json());
+        return Response.json(signDocument(core, RECEIPT, { ...receipt, ...change }, honest));
+      };
+      expect((await background.sendNow()).fault?.message).toMatch(/another ballot/);
+    }
     network.intercept = null;
     expect((await background.sendNow()).ballot.state).toBe('accepted');
   });
@@ -311,6 +342,40 @@ describe('the pad', () => {
     await background.enqueue(views(1, 1));
     await background.sendNow();
     expect(await network.totals()).toEqual({ 0: { views: 1 } });
+  });
+
+  it('is not made from stored keys that have changed', async () => {
+    const { network, background, get, put } = await readyDevice();
+    const name = `file/${network.epoch.manifest.keys}`;
+    const keys = await get(name);
+    await put(name, keys.copyWithin(0, 32));
+    expect((await background.sendNow()).ballot.state).toBe('accepted');
+  });
+
+  it.each([
+    ['used the same pad', true],
+    ['has no receipt yet', false],
+  ])("seals nothing while tomorrow's ballot overtakes it and %s", async (_, precompute) => {
+    const { network, options } = await readyDevice({}, { precompute });
+    if (!precompute) network.intercept = lose(ROUTES.ballots);
+    const sealBallot = async (...args) => {
+      network.time += DAY_MS;
+      await deviceOn(network, options).background.sendNow();
+      return core.sealBallot(...args);
+    };
+    const { background } = deviceOn(network, { ...options, core: { ...core, sealBallot } });
+    expect((await background.sendNow()).fault?.code).toBe('conflict');
+    expect(network.sent(ROUTES.ballots)).toHaveLength(1);
+  });
+
+  it('seals nothing while another background spends the token', async () => {
+    const { network, options } = await readyDevice({}, { precompute: false });
+    const sealBallot = (...args) =>
+      deviceOn(network, options)
+        .background.sendNow()
+        .then(() => core.sealBallot(...args));
+    await deviceOn(network, { ...options, core: { ...core, sealBallot } }).background.sendNow();
+    expect(network.sent(ROUTES.ballots)).toHaveLength(1);
   });
 
   it('seals one ballot when two backgrounds race', async () => {

@@ -14,12 +14,12 @@ async function twoBallots() {
   await other.tab.setConsent('yes');
   await other.background.sendNow();
 
-  function open(ballots, signers = network.trustees) {
+  function open(ballots, signers = network.trustees, changes = {}) {
     const request = composeRequest(network.epoch.id, ballots, [], {
       add: (bytes) => network.put(bytes),
     });
     network.openings.push(
-      network.put(encodeJson(network.signedBy(signers, BATCH_REQUEST, request))),
+      network.put(encodeJson(network.signedBy(signers, BATCH_REQUEST, { ...request, ...changes }))),
     );
   }
   return { ...device, ballot, open, check: () => device.background.checkBallot(ballot.sha256) };
@@ -47,6 +47,15 @@ it('believes no list that a trustee has not signed', async () => {
     code: 'bad_signature',
     message: expect.stringMatching(/Birch/),
   });
+});
+
+it("reads no list of another epoch, and none too long for a day's", async () => {
+  const { network, open, check } = await twoBallots();
+  open(network.ballots, undefined, { manifest: '00'.repeat(32) });
+  expect((await check()).state).toBe('waiting');
+  const [{ day, bucket }] = network.ballots;
+  open(network.ballots, undefined, { groups: [{ day, bucket, ballots: 2 ** 22 }] });
+  await expect(check()).rejects.toMatchObject({ code: 'too_large' });
 });
 
 it('believes no other keys than the trustees signed for', async () => {

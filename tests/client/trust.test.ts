@@ -1,6 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import * as core from '#core/node.js';
 import { chooseEdition } from '../../client/background/edition.ts';
+import { MAX_PACKS_BYTES } from '../../protocol/catalog.ts';
+import { MANIFEST } from '../../protocol/manifest.ts';
+import { encodeJson } from '../../protocol/parse.ts';
 import { ROUTES } from '../../protocol/routes.ts';
 import { DAY_MS, HOUR_MS } from '../../protocol/time.ts';
 import { deviceOn, readyDevice, seeded } from './device.ts';
@@ -45,6 +48,18 @@ describe('a manifest is refused', () => {
     expect(await objection(network)).toMatch(/other trustees/);
   });
 
+  it('that lists only some of the trustees who signed it', async () => {
+    const network = await MockNetwork.start();
+    const { rules } = network.epoch;
+    const fewer = { trustees: network.pins.trustees.slice(1), rules: { ...rules, trustees: 1 } };
+    const signed = network.signedBy(network.trustees, MANIFEST, {
+      ...network.epoch.manifest,
+      ...fewer,
+    });
+    network.epoch.file = network.put(encodeJson(signed));
+    expect(await objection(network)).toMatch(/other trustees/);
+  });
+
   it.each([-20, 1])('for a period that starts %i days from today', async (days) => {
     const network = await MockNetwork.start({ firstDay: FIRST_DAY + days });
     expect(await objection(network)).toMatch(/check this device's clock/);
@@ -84,6 +99,10 @@ describe('a catalog is refused', () => {
   const pir = (params, groups) => ({ mode: 'pir', params, groups });
   const group = { seed: '00'.repeat(32), mask: '00'.repeat(32) };
   const listed = (number, slot) => ({ ...ad(number), bytes: undefined, slot, creative: null });
+  const stored = (shard, index, length) => {
+    const creative = { sha256: group.mask, length, pack: 0, offset: 0, record: { shard, index } };
+    return { delivery: pir(PIR, [group]), ads: [{ ...listed(1, 0), creative }] };
+  };
 
   it.each([
     ['signed by another key', { signer: core.newSigningKey() }, /bad_signature/],
@@ -99,10 +118,25 @@ describe('a catalog is refused', () => {
       /bad_pir_params/,
     ],
     ['with a mask too many', { delivery: pir(PIR, [group, group]) }, /needs 1 PIR groups/],
+    ['with a record past the last shard', stored(32, 0, 368), /outside the PIR database/],
+    ['with a record past the end of its shard', stored(0, 128, 368), /outside the PIR database/],
+    ['with a creative longer than a record', stored(0, 0, 369), /outside the PIR database/],
   ])('%s', async (_, changes, message) => {
     const network = await MockNetwork.start();
     await network.publish(changes);
     expect(await objection(network)).toMatch(message);
+  });
+
+  it('in the place of another edition', async () => {
+    const network = await MockNetwork.start();
+    network.heads = new Map([[1, network.heads.get(0)]]);
+    expect(await objection(network)).toMatch(/another edition/);
+  });
+
+  it('with a bundle too large to keep', async () => {
+    const device = await readyDevice();
+    await device.network.publish({ packs: [{ file: group.mask, length: MAX_PACKS_BYTES + 1 }] });
+    expect(await syncFault(device)).toMatch(/bundle is over/);
   });
 
   it('again and again without filling the store', async () => {
@@ -143,6 +177,13 @@ describe('the catalog chain', () => {
     network.files.delete(missed);
     await background.fetchNow();
     expect((await tab.activity()).network).toMatchObject({ serial: 1 + gap, chainBrokenAt: null });
+  });
+
+  it('shows a break where a link has the wrong serial', async () => {
+    const { network, background, tab } = await readyDevice();
+    for (const serial of [9, 3]) await network.publish({ serial });
+    await background.fetchNow();
+    expect((await tab.activity()).network.chainBrokenAt).toBe(network.time);
   });
 
   /** A device at serial 3, and a server whose chain has gone back to serial 1. */
@@ -242,6 +283,7 @@ describe('a reply', () => {
     ["a proxy's error page", () => new Response('<h1>502</h1>', { status: 502 }), /unreachable/],
     ["a hotel's login page", () => new Response('<h1>Log in</h1>'), /bad_reply.*not JSON/],
     ['an opaque one', () => ({ type: 'opaque' }), /lacks permission/],
+    ['from another address', () => ({ redirected: true }), /server redirected/],
   ])('that is %s gives a clear fault', async (_, reply, message) => {
     const network = await MockNetwork.start();
     network.intercept = reply;

@@ -129,6 +129,12 @@ describe('the one honest trustee', () => {
     const victim = await epoch.ballot();
     const groups = [{ day: victim.day, bucket: 0, ballots: 2 }];
     expect(await outcome([victim], undefined, { groups })).toBe('bad_length');
+    const ballots = await epoch.ballots(2);
+    const keys = toHex(core.sha256(concat(ballots.map(({ tag }) => tag.subarray(0, 32)))));
+    const proofs = toHex(core.sha256(concat(ballots.map(({ tag }) => tag.subarray(32)))));
+    for (const edit of [{ keys: proofs }, { proofs: keys }]) {
+      expect(await outcome(ballots, undefined, edit)).toBe('bad_length');
+    }
   });
 
   test("refuses a batch that lacks another trustee's noise, or has a bad tag on it", async () => {

@@ -1,5 +1,5 @@
 // What a restore on either side may cost, and what a trustee gains by only claiming one.
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import * as core from '#core/node.js';
@@ -8,10 +8,14 @@ import { MAX_ADS } from '../../protocol/manifest.ts';
 import { signDocument } from '../../protocol/signed.ts';
 import { PLAN } from '../../protocol/trustee-charter.ts';
 import { closeBatches } from '../../server/ballots/closing.ts';
+import { charterOf } from '../../server/epochs/plan.ts';
 import { pendingEpochs } from '../../server/store/plans.ts';
 import { trusteeStatus } from '../../server/tally/status.ts';
 import { restoreBackup, writeBackup } from '../../trustee/backup.ts';
+import { DEFAULT_POLICY, joinNetwork } from '../../trustee/folder.ts';
 import { writeEnvelope } from '../../trustee/keys.ts';
+import { checkLog, checkSpentSet, exportLog } from '../../trustee/log.ts';
+import { supplyNoise } from '../../trustee/noise.ts';
 import { withSession } from '../../trustee/session.ts';
 import { FIRST_DAY } from '../support/context.ts';
 import { tempDir } from '../support/folders.ts';
@@ -120,6 +124,50 @@ test.each([
   for (const index of order) await network.carry(network.trustees[index]);
   await network.settle();
   expect(await network.batches()).toMatchObject([outcome]);
+});
+
+test('a trustee keeps to its own log, operator and profile', async () => {
+  const network = await deskNetwork();
+  const { context, trustees } = network;
+  const [{ dir }] = trustees;
+  const [{ now }, backup] = [context, join(tempDir(), 'backup')];
+  await network.settle();
+  await closeOne(network);
+  await network.settle();
+  const task = { subject: (await currentEpoch(context)).id, stock: [], reserved: [], wanted: 0 };
+  await withSession(dir, { now }, async (session) => {
+    const { entries } = checkLog(exportLog(session.store, session.self));
+    const check = (listed) => () => checkSpentSet(session.store, listed);
+    expect(check(entries)).not.toThrow();
+    expect(check(entries.slice(0, -1))).toThrow('holds a batch that the log does not');
+    expect(check(entries.with(-1, { ...entries.at(-1), ballots: 2 }))).toThrow('lacks ballots');
+    await expect(supplyNoise(session, task)).rejects.toThrow('has no noise');
+    await writeBackup(session, backup);
+  });
+
+  const file = JSON.parse(readFileSync(backup, 'utf8'));
+  const [first, second] = file.plain.log;
+  const unsigned = {
+    ...first,
+    entry: JSON.stringify({ ...JSON.parse(first.entry), signatures: [] }),
+  };
+  for (const [row, cause] of [
+    [second, 'does not follow'],
+    [unsigned, 'valid signature'],
+  ]) {
+    writeFileSync(backup, JSON.stringify({ ...file, plain: { ...file.plain, log: [row] } }));
+    await expect(restoreBackup(tempDir(), backup, { now })).rejects.toThrow(cause);
+  }
+
+  const key = 'ab'.repeat(32);
+  const rejoin = (change) =>
+    joinNetwork(dir, {
+      charter: { ...charterOf(context), ...change },
+      server: null,
+      policy: DEFAULT_POLICY,
+    });
+  await expect(rejoin({ operatorKey: key })).rejects.toThrow('another operator');
+  await expect(rejoin({ trustees: [{ name: 'Other', key }] })).rejects.toThrow('does not list');
 });
 
 test('a backup too large to read back does not replace the old one', async () => {

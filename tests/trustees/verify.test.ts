@@ -3,16 +3,28 @@ import { copyFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from '
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import * as core from '#core/node.js';
-import { toHex } from '../../protocol/bytes.ts';
-import { COUNTERS } from '../../protocol/manifest.ts';
+import { fromHex, toHex } from '../../protocol/bytes.ts';
+import { COUNTERS, MANIFEST } from '../../protocol/manifest.ts';
 import { filePath } from '../../protocol/routes.ts';
-import { openDocument, peekDocument, signDocument } from '../../protocol/signed.ts';
-import { BATCH_REQUEST, listsKey, openingsPath } from '../../protocol/trustee-batch.ts';
+import {
+  documentId,
+  openDocument,
+  peekDocument,
+  signBody,
+  signDocument,
+} from '../../protocol/signed.ts';
+import {
+  BATCH_REQUEST,
+  listsKey,
+  NOISE_BALLOT,
+  openingsPath,
+} from '../../protocol/trustee-batch.ts';
 import { SUM_STATEMENT } from '../../protocol/trustee-bundle.ts';
 import { fingerprint } from '../../protocol/trustee-charter.ts';
 import { charterOf } from '../../server/epochs/plan.ts';
 import { auditBundle } from '../../server/tally/bundle.ts';
 import { verifyBundle } from '../../server/tally/verify.ts';
+import { readKeys } from '../../trustee/keys.ts';
 import { blindtab } from '../support/cli.ts';
 import { tempDir } from '../support/folders.ts';
 import { cast, currentEpoch, entry, seal } from './ballots.ts';
@@ -142,6 +154,44 @@ test('a missing signature, or a part from another batch, names the party', async
   expect(await mixed({ files: whole.files.slice(1) })).toMatch(/^not_found/);
 });
 
+test('a false part fails though the operator and every trustee have signed it', async () => {
+  const files = await Promise.all(network.trustees.map(({ dir }) => readKeys(dir)));
+  const trustees = files.map(({ contents }) => fromHex(contents.signing));
+  function altered(kind, signed, change, signers = trustees) {
+    const body = JSON.stringify({ ...peekDocument(kind, signed), ...change });
+    return { body, signatures: signers.map((secret) => signBody(core, kind, body, secret)) };
+  }
+  const manifest = (change) =>
+    outcome({ ...whole, manifest: altered(MANIFEST, whole.manifest, change) });
+  const noise = (change, signers) =>
+    outcome({
+      ...whole,
+      noise: whole.noise.with(0, altered(NOISE_BALLOT, whole.noise[0], change, signers)),
+    });
+  function request(change) {
+    const signed = altered(BATCH_REQUEST, whole.request, change);
+    const about = { request: documentId(core, signed.body) };
+    const statement = altered(SUM_STATEMENT, whole.statement, about, [
+      network.context.keys.signing,
+    ]);
+    return outcome({ ...whole, request: signed, statement });
+  }
+  const zeros = (bytes) => '00'.repeat(bytes);
+  const { shares } = peekDocument(MANIFEST, whole.manifest);
+  const [group] = peekDocument(BATCH_REQUEST, whole.request).groups;
+
+  expect(await manifest({ shares: shares.toReversed() })).toMatch(/^bad_key_share/);
+  expect(await manifest({ keys: zeros(32) })).toMatch(/^bad_manifest/);
+  expect(await request({})).toBe('verified');
+  expect(await request({ manifest: zeros(32) })).toMatch(/^bad_bundle/);
+  expect(await request({ noise: [] })).toMatch(/^bad_noise/);
+  expect(await request({ groups: [{ ...group, bucket: 1 }] })).toMatch(/^bad_tag/);
+  for (const change of [{ manifest: zeros(32) }, { serial: zeros(16) }, { tag: zeros(96) }]) {
+    expect(await noise(change)).toMatch(/^bad_noise/);
+  }
+  expect(await noise({}, trustees.slice(1))).toMatch(/^bad_signature/);
+});
+
 test("an advertiser's bundle verifies, and its sum is blank for every other slot", async () => {
   expect(await outcome(alders)).toBe('verified');
   expect(await outcome(alders, { ballots: kept })).toBe('verified');
@@ -189,4 +239,5 @@ test('a device finds its K in a list that every trustee signed, without naming i
   expect(listsKey(request, keys, mine)).toBe(true);
   expect(listsKey(request, keys, { ...mine, key: nextDays.key })).toBe(false);
   expect(listsKey(request, keys, { ...mine, bucket: 1 })).toBe(false);
+  expect(listsKey(request, keys, { ...mine, day: nextDays.day })).toBe(false);
 });
