@@ -178,6 +178,24 @@ describe.each(ENGINES)('a bank on %s', (engine) => {
     expect(await bank.balance(user.account)).toBe(999);
   });
 
+  it('moves no money and reveals no answer when a transaction dies at its last writes', async () => {
+    const bank = await testBank({}, engine);
+    const { store, log } = bank.context;
+    vi.spyOn(log, 'error').mockImplementation(() => {});
+    const user = await customer(bank);
+    const payment = user.pay([await user.withdraw()]);
+    const [opened, before] = [await user.open(), await bank.audit()];
+    const attempts = (c) =>
+      outcomes([user.answer(opened, challengeOf(c)), bank.api.deposit(bank.keys, payment)]);
+
+    await store.schema.alterTable('cash_ledger').renameTo('away').execute();
+    expect(await attempts(1)).toEqual(['internal', 'internal']);
+    await store.schema.alterTable('away').renameTo('cash_ledger').execute();
+    expect(await bank.audit()).toEqual(before);
+    expect(await attempts(2)).toMatchObject(['session_ended', { receipt: { credited: 1 } }]);
+    expect(await bank.balance(user.account)).toBe(1000);
+  });
+
   it('credits one of many racing payments of a coin, across replicas', async () => {
     const bank = await testBank({}, engine);
     const [cheat, shop, other] = [

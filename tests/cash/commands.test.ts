@@ -35,9 +35,10 @@ function shellIn(dir) {
 it('an operator, a customer and a shop do everything from the command line', async () => {
   const dir = tempDir();
   const cash = shellIn(dir);
-  const { bank } = await cash('init --dir /bank --currency eur --periods 1 --json');
+  const { bank } = await cash('init --dir /bank --currency eur --periods 1 --serial key --json');
   expect(await cash('init --dir /bank', 1)).toContain('already has cash on');
   const context = await replicaOf({ dir: join(dir, 'bank'), now: Date.now });
+  expect(context.config.cash.serial).toBe('key');
   context.config.listen.port = 0;
   const url = await served(context);
 

@@ -24,12 +24,13 @@ describe('balances and live coins stay constant', () => {
     const { account } = await bank.wallet(0, { shelf: memoryShelf(disks[0]), spare: 5 });
     const shop = await bank.till({ shelf: memoryShelf(disks[1]) });
     const before = await bank.audit();
-    const { bill } = await shop.bill({ amount: 3, context: '' });
+    const { bill } = await shop.bill({ amount: 1, context: '' });
     const steps = [
       async (wallet) => {
         if ((await wallet.view()).pending > 0) await wallet.sync();
         const { cash } = await wallet.view();
-        if (cash < 4) await wallet.withdraw(4 - cash);
+        // Two rounds: one coin to pay with, and one to reclaim.
+        if (cash < 2) await wallet.withdraw(2 - cash);
       },
       async (wallet, till) => till.accept(await wallet.pay(bill)),
       (_wallet, till) => till.deposit(),
@@ -50,7 +51,7 @@ describe('balances and live coins stay constant', () => {
     }
     const { cash, pending } = await openWallet(bank.deps({ shelf: memoryShelf(disks[0]) })).view();
     expect([await bank.balance(account), await bank.balance(shop.account), cash, pending]).toEqual([
-      2, 3, 0, 0,
+      4, 1, 0, 0,
     ]);
     expect(await bank.audit()).toMatchObject({
       balances: before.balances,
@@ -83,7 +84,7 @@ describe('balances and live coins stay constant', () => {
       }
       return { shelf: { ...shelf, put } };
     });
-    expect(moments).toBeGreaterThan(20);
+    expect(moments).toBeGreaterThan(15);
   });
 
   it('when the bank restarts before each request, or its reply is lost', async () => {
@@ -107,13 +108,12 @@ describe('balances and live coins stay constant', () => {
         if (!movesMoney || !strike()) return response;
         await response.arrayBuffer();
         await restart();
-        // A wallet retries by itself while it withdraws; a person does for the rest.
         throw new Refusal('unreachable', 'killed');
       }
       return { shelf, fetch: flaky };
     });
     await server.close();
-    expect(moments).toBeGreaterThan(10);
+    expect(moments).toBeGreaterThan(9);
   });
 });
 

@@ -128,7 +128,7 @@ test('cash is paid with the bank down, and only a copied wallet is named', async
   });
 
   await test.step('with the bank stopped, reloaded pages pay by QR code', async () => {
-    await bank.server.stop();
+    await bank.server.stop('SIGKILL');
     await Promise.all([wallet.reload(), till.reload()]);
     await writeBill(till, '3.50', '<b>Coffee</b>');
     await go(wallet, 'Pay');

@@ -1,5 +1,5 @@
 // The bank operator's commands.
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { MAX_TRANSFER } from '../../../../protocol/cash/amounts.ts';
 import { Currency } from '../../../../protocol/money.ts';
 import { subcommand, wholeNumber } from '../../../cli/options.ts';
@@ -38,6 +38,11 @@ export function addBankCommands(cash: Command): void {
   withSchedule(subcommand(cash, 'init', 'switch cash on, and make the first keys'))
     .option('--name <text>', 'what wallets call the bank', textUpTo(45), 'Blindtab Bank')
     .option('--currency <code>', 'of every coin and balance', parseCurrency, 'USD')
+    .addOption(
+      new Option('--serial <scope>', 'one withdrawal session for each key and account, or each key')
+        .choices(['account', 'key'])
+        .default('account'),
+    )
     .action(async (options) => (await keys()).init(options));
   withSchedule(subcommand(cash, 'rotate', 'add keys for the next periods')).action(
     async (options) => (await keys()).rotate(options),

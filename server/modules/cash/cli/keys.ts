@@ -5,6 +5,7 @@ import type { Keyring } from '../../../../protocol/cash/keys.ts';
 import { asRefusal, Refusal } from '../../../../protocol/errors.ts';
 import { dateOf } from '../../../../protocol/time.ts';
 import { type Shared, show } from '../../../cli/options.ts';
+import type { Config } from '../../../config.ts';
 import {
   ensureRootKey,
   type RootKeyOptions,
@@ -26,9 +27,9 @@ function showPeriods(json: boolean | undefined, keys: Keyring, more: string[] = 
 }
 
 export async function init(
-  options: Options & Schedule & Pick<Keyring, 'name' | 'currency'>,
+  options: Options & Schedule & Pick<Keyring, 'name' | 'currency'> & Pick<Config['cash'], 'serial'>,
 ): Promise<void> {
-  const keys = await switchOn(options.dir, 'cash', {}, async (context) => {
+  const keys = await switchOn(options.dir, 'cash', { serial: options.serial }, async (context) => {
     // A bank that was switched off keeps its keys, and with them its coins.
     try {
       return await bankOf(context).keys();

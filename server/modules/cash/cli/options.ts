@@ -10,7 +10,8 @@ export function amountUpTo(max: number = MAX_AMOUNT): (text: string) => number {
     try {
       return parseAmount(text, max);
     } catch (error) {
-      throw new InvalidArgumentError(`Please note: ${(error as Error).message}.`);
+      const { message } = error as Error;
+      throw new InvalidArgumentError(`${message.charAt(0).toUpperCase()}${message.slice(1)}.`);
     }
   };
 }

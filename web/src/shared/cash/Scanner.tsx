@@ -37,6 +37,7 @@ export function Scanner({ onText }: { onText(text: string): void }): VNode {
       const stream = await navigator.mediaDevices.getUserMedia({ video: wanted });
       const [gather, canvas] = [frameGatherer(core), document.createElement('canvas')];
       screen.srcObject = stream;
+      screen.scrollIntoView({ block: 'center' });
       try {
         for (; isOpen; await new Promise((resolve) => setTimeout(resolve, PAUSE_MS))) {
           const frame = readCode(screen, canvas);
