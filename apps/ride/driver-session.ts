@@ -88,8 +88,8 @@ async function replyTo(
     const { reply, opening } = core.reply(city, fromBase64(query), seat, cell);
     return { request, reply: toBase64(reply), opening: toBase64(opening), at: now() };
   } catch (error) {
-    // The rider's bytes are junk, or the driver has just left the area. Neither ends the session.
-    finalRefusal(error);
+    // The rider's bytes are junk, the driver has just left the area, or the city is new.
+    if (finalRefusal(error).code === 'wrong_city') await operator.refresh();
     return { request, reply: null, opening: null, at: now() };
   }
 }

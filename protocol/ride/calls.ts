@@ -49,7 +49,7 @@ export const AccountView = z.object({
 export type AccountView = z.infer<typeof AccountView>;
 
 const Done = z.object({});
-const Seat = z.uint32();
+const Seat = z.int32().min(0);
 const Count = z.int().min(0).max(MAX_MESSAGES);
 const Messages = z.array(base64(MAX_SEALED_BYTES)).max(MAX_MESSAGES);
 const Passes = base64(4 * KB);

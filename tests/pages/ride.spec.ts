@@ -72,10 +72,6 @@ test('the nearer driver by road gets the ride, and one fare is paid through ever
     await shows(page, name);
     await page.reload();
     await shows(page, name);
-    if (process.env.SHOTS)
-      await page.screenshot({
-        path: `${process.env.SHOTS}/${name.replaceAll(' ', '-')}-${new URL(page.url()).pathname.slice(1, -1)}.png`,
-      });
   }
 
   async function driverAt(plate, junction) {
@@ -106,7 +102,6 @@ test('the nearer driver by road gets the ride, and one fare is paid through ever
   expect(chosen).toEqual([places.pickup, expect.any(Number)]);
   await creditAccount(operator, await rider.locator('.notice code').textContent(), FUNDS);
   await press(rider, /^Withdraw/);
-  if (process.env.SHOTS) await rider.screenshot({ path: `${process.env.SHOTS}/quote.png` });
 
   // The driver is in a tunnel, so the request stays open.
   await driver.context().setOffline(true);

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import * as core from '#core/ride.js';
 import { keyOf } from '../../apps/ride/tickets.ts';
+import { customersOf } from '../../demo/cash/bank.ts';
 import { newDriver, newRider } from '../../demo/ride/people.ts';
 import { fromHex } from '../../protocol/bytes.ts';
 import { RECORD } from '../../protocol/ride/record.ts';
@@ -22,6 +23,7 @@ import {
   request,
   savedState,
   testTown,
+  withBadCoin,
 } from './support.ts';
 
 const lastRide = async ({ app }) => (await app.rides())[0];
@@ -132,10 +134,8 @@ it('hears a no-show only with its fee, and drops it if the rider signed that she
     record: missed.record,
     claim: { purpose: 'no_show', bill, payment },
   });
-  const at = missed.fee.length - 40;
-  const forged = `${missed.fee.slice(0, at)}${missed.fee[at] === '0' ? 1 : 0}${missed.fee.slice(at + 1)}`;
-  const stranger = await newDriver(town, 2, places.along);
-  const own = await stranger.till.bill({ amount: 1, context: `ride ${missed.id} fee` });
+  const stranger = await customersOf(town.context, town.url).till();
+  const own = await stranger.bill({ amount: 1, context: `ride ${missed.id} fee` });
   for (const [bill, payment] of [
     [ridden.feeBill, ridden.fee],
     [missed.feeBill, ridden.fee],
@@ -143,7 +143,9 @@ it('hears a no-show only with its fee, and drops it if the rider signed that she
   ]) {
     await expect(callAs(rider, 'claim', noShow(bill, payment))).rejects.toThrow(/not the payment/);
   }
-  await expect(callAs(rider, 'claim', noShow(missed.feeBill, forged))).rejects.toThrow();
+  await expect(
+    callAs(rider, 'claim', noShow(missed.feeBill, withBadCoin(missed.fee))),
+  ).rejects.toThrow(/coin/);
   await expect(callAs(driver, 'claim', noShow(missed.feeBill, missed.fee))).rejects.toEqual(
     refused('forbidden'),
   );

@@ -1,11 +1,10 @@
 // Each cheat is a real app with one part of its core, or of its network, replaced.
 import { describe, expect, it } from 'vitest';
-import * as cash from '#core/cash.js';
 import * as core from '#core/ride.js';
 import { keyOf, newOrder } from '../../apps/ride/tickets.ts';
+import { customersOf } from '../../demo/cash/bank.ts';
 import { newDriver, newRider } from '../../demo/ride/people.ts';
 import { fromHex, toBase64, toHex } from '../../protocol/bytes.ts';
-import { readBill } from '../../protocol/cash/payee.ts';
 import { encodeJson } from '../../protocol/parse.ts';
 import { CALLS, pickId } from '../../protocol/ride/calls.ts';
 import { RECORD } from '../../protocol/ride/record.ts';
@@ -15,6 +14,7 @@ import { DAY_MS, dayOf } from '../../protocol/time.ts';
 import { termsReader } from '../../server/modules/ride/terms.ts';
 import {
   altering,
+  changeableCore,
   city,
   idle,
   isAt,
@@ -27,6 +27,7 @@ import {
   savedState,
   testTown,
   WALLET,
+  withBadCoin,
 } from './support.ts';
 
 const flip = (text) => `${text[0] === '0' ? '1' : '0'}${text.slice(1)}`;
@@ -42,11 +43,10 @@ const recertify =
     ),
   });
 
-/** One town for a table of cheats, with everyone gone after each. */
+/** Ends what one cheat began, so that the same people can play the next. */
 async function clear(phones) {
   for (const { app } of phones) {
     await app.cancel();
-    await app.setOnline?.(false);
     await app.tick();
   }
 }
@@ -73,11 +73,11 @@ describe('a rider', () => {
     };
     const rider = await newRider(town, 0);
     const honest = await newDriver(town, 1, places.across);
-    for (const [name, its] of Object.entries(cheats)) {
-      const at = name === 'a forged zero' ? places.destination : places.pickup;
-      const cheat = await newDriver({ ...town, core: its }, 2, at);
-      await honest.app.setOnline(true);
-      await honest.app.tick();
+    const { its, become } = changeableCore();
+    const cheat = await newDriver({ ...town, core: its }, 2, places.along);
+    for (const [name, cheating] of Object.entries(cheats)) {
+      become(cheating);
+      await idle([cheat, honest], 1);
       await request(rider);
       const { ride } = await play([rider, cheat, honest], isAt('fee'));
       expect(ride.driver.car.plate, name).toBe('CAB 001');
@@ -88,11 +88,12 @@ describe('a rider', () => {
 
   it('pays no bill but the agreed one, and takes no false receipt', async () => {
     const town = await testTown();
-    const stranger = await newDriver(town, 9, places.along);
-    await clear([stranger]);
+    const stranger = await customersOf(town.context, town.url).till();
     const rider = await newRider(town, WALLET);
-    const billing = (part, change) => (driver) => {
-      const { bill } = driver.till;
+    const { its, become } = changeableCore();
+    const driver = await newDriver({ ...town, core: its }, 1, places.along);
+    const { bill } = driver.till;
+    const billing = (part, change) => () => {
       driver.till.bill = (asked) =>
         asked.context.endsWith(part) ? change(asked, bill) : bill(asked);
     };
@@ -100,7 +101,7 @@ describe('a rider', () => {
       { core: altering('agreed', badSignature), ends: 'no_driver' },
       { rig: billing('fee', (asked, bill) => bill({ ...asked, amount: 201 })), ends: 'no_driver' },
       { rig: billing('fee', (asked, bill) => bill({ ...asked, context: 'x' })), ends: 'no_driver' },
-      { rig: billing('fee', (asked) => stranger.till.bill(asked)), ends: 'no_driver' },
+      { rig: billing('fee', (asked) => stranger.bill(asked)), ends: 'no_driver' },
       {
         rig: billing('rest', (asked, bill) => bill({ ...asked, amount: asked.amount + 1 })),
         ends: 'failed',
@@ -109,8 +110,9 @@ describe('a rider', () => {
     ];
     for (const cheat of cheats) {
       const before = (await rider.wallet.view()).cash;
-      const driver = await newDriver({ ...town, core: cheat.core ?? core }, 1, places.along);
-      cheat.rig?.(driver);
+      become(cheat.core);
+      driver.till.bill = bill;
+      cheat.rig?.();
       await request(rider);
       expect((await play([rider, driver])).outcome.kind).toBe(cheat.ends);
       expect((await rider.wallet.view()).cash < before).toBe(cheat.ends === 'failed');
@@ -162,13 +164,17 @@ describe('a driver', () => {
         /signature by the rider/,
       ],
       [altering('trip', () => ({ destination: places.along })), /not that of this trip/],
+      [altering('trip', () => ({ destination: 2 ** 32 - 1 })), /junction/],
       [rewriting({ day: dayOf(town.now()) - 2 }), /not that of this trip/],
+      [altering('fee', ({ payment }) => ({ payment: withBadCoin(payment) })), /coin/],
       [altering('boarded', badSignature), /did not sign that she boarded/],
       [altering('fee', () => ({ type: 'rest' })), /"rest" came in place of "fee"/],
       [altering('rest', () => ({ payment: fee })), /for another bill/],
     ];
-    for (const [its, why] of cheats) {
-      const rider = await newRider({ ...town, core: its }, 1500);
+    const { its, become } = changeableCore();
+    const rider = await newRider({ ...town, core: its }, WALLET);
+    for (const [cheating, why] of cheats) {
+      become(cheating);
       await driver.app.dismiss();
       await request(rider);
       secret = (await savedState(rider)).request.ticket.certificateSecret;
@@ -179,18 +185,6 @@ describe('a driver', () => {
       expect(outcome).toMatchObject({ kind: 'failed', detail: expect.stringMatching(why) });
       await clear([rider]);
     }
-  });
-
-  it('books no ride on coins that are not good', async () => {
-    const forge = ({ payment }) => {
-      const at = payment.length - 40;
-      return { payment: `${payment.slice(0, at)}${flip(payment.slice(at))}` };
-    };
-    const { rider, driver } = await pair(await testTown(), { rider: altering('fee', forge) });
-    const { ride } = await play([rider, driver], isAt('fee'));
-    expect(readBill(cash, ride.due.bill).amount).toBe(200);
-    expect((await play([driver, rider])).outcome.kind).toBe('failed');
-    expect((await driver.app.rides())[0].boarded).toBeUndefined();
   });
 });
 

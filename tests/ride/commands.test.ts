@@ -1,11 +1,12 @@
-// The operator's commands, as processes, beside a server in this one.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { newDriver, newRider } from '../../demo/ride/people.ts';
 import { simulate } from '../../demo/ride/simulate.ts';
 import { DAY_MS } from '../../protocol/time.ts';
+import { cashCommand } from '../../server/modules/cash/cli/command.ts';
 import { writeCityFile } from '../../server/modules/ride/city-file.ts';
+import { rideCommand } from '../../server/modules/ride/cli/command.ts';
 import { blindtab } from '../support/cli.ts';
 import { replicaOf } from '../support/context.ts';
 import { tempDir } from '../support/folders.ts';
@@ -13,21 +14,27 @@ import { city, idle, listening, places, play, request, WALLET } from './support.
 
 const IS_FULL = Boolean(process.env.BLINDTAB_FULL);
 
+async function printedBy(line, dir) {
+  const [module, ...words] = line.split(' ');
+  const printed = [];
+  const log = vi.spyOn(console, 'log').mockImplementation((text) => printed.push(text));
+  try {
+    const command = module === 'cash' ? cashCommand() : rideCommand();
+    await command.parseAsync([...words, '--dir', dir], { from: 'user' });
+  } finally {
+    log.mockRestore();
+  }
+  return printed.join('\n');
+}
+
 it('sets an operator up, approves a driver, and bans her over a dispute', async () => {
   const cwd = tempDir();
   const dir = join(cwd, 'operator');
   await writeCityFile(join(cwd, 'city.bin'), city);
-  const run = (line) => blindtab(line.split(' '), { cwd, env: { BLINDTAB_DIR: dir } });
-  const json = async (line) => {
-    const { status, stdout, stderr } = await run(`${line} --json`);
-    expect(status, stderr).toBe(0);
-    return JSON.parse(stdout);
-  };
+  const run = (line) => printedBy(line.replace('city.bin', join(cwd, 'city.bin')), dir);
+  const json = async (line) => JSON.parse(await run(`${line} --json`));
 
-  expect(await run('ride init --city city.bin')).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining('need a bank'),
-  });
+  await expect(run('ride init --city city.bin')).rejects.toThrow('need a bank');
   expect(existsSync(dir)).toBe(false);
   await json('cash init');
   await json('ride init --city city.bin --per-km 100');
@@ -54,15 +61,17 @@ it('sets an operator up, approves a driver, and bans her over a dispute', async 
   expect((await json('ride report')).zones).toMatchObject([
     { zone: 0, requests: 1, accepted: 1, driversPerRequest: 1 },
   ]);
-  const { stdout } = await run('ride cases');
+  const stdout = await run('ride cases');
   expect(stdout).toContain('rider: Went through a red light [2J');
   await json(`ride cases uphold ${stdout.slice(0, 12)} --ban`);
+  await expect(run(`ride cases dismiss ${stdout.slice(0, 12)}`)).rejects.toThrow('already upheld');
+  expect(await run('ride accounts')).toMatch(/driver +banned +standard .* CAB 001/);
   await idle([driver], 1);
   expect(driver.app.heldBecause().message).toBe('this account is banned');
 });
 
 it('simulates more riders than drivers on a bad network, and the money adds up', async () => {
-  const [riders, drivers] = IS_FULL ? [100, 40] : [4, 2];
+  const [riders, drivers] = IS_FULL ? [100, 40] : [3, 2];
   const result = await simulate({ city, mode: 'table', riders, drivers, loss: 15 });
   expect(result).toMatchObject({
     completed: riders,

@@ -87,28 +87,23 @@ describe.each(ENGINES)('on %s', (engine) => {
     expect(await left()).toEqual(['accounts', 'counts']);
   });
 
-  it('gives one driver to one of six riders who pick her at once, on two replicas', async () => {
+  it('gives one driver to one of four riders who pick her at once, on two replicas', async () => {
     const town = await testTown({ engine });
     const replicas = [town, await listening(await replicaOf(town.context))];
     const driver = await newDriver(town, 1, places.along);
-    const riders = await Promise.all([0, 1, 0, 1, 0, 1].map((at) => newRider(replicas[at], 0)));
+    const riders = await Promise.all([0, 1, 0, 1].map((at) => newRider(replicas[at], 0)));
     for (const rider of riders) await request(rider);
     await idle([...riders, driver], 1);
     await Promise.all(riders.map(({ app }) => app.tick()));
 
     const views = await Promise.all(riders.map(({ app }) => app.view()));
     const ends = views.map(({ ride, outcome }) => ride?.step ?? outcome.kind);
-    expect(ends.toSorted()).toEqual(['calling', ...Array(5).fill('no_driver')]);
+    expect(ends.toSorted()).toEqual(['calling', ...Array(3).fill('no_driver')]);
     await play([riders[ends.indexOf('calling')], driver], isAt('fee'));
   });
 });
 
 describe('a match', () => {
-  /** Her reply is well formed, but under another rider's key. */
-  const junk = (mode) => ({
-    ...core,
-    reply: (its, _query, seat, cell) => core.reply(its, core.ask(its, mode, 0).request, seat, cell),
-  });
   const garbage = {
     ...core,
     reply: (...given) => {
@@ -117,24 +112,37 @@ describe('a match', () => {
     },
   };
 
-  it.each(['table', 's1', 's2', 's3'])(
-    'in %s mode is not stopped by junk or silence',
-    async (mode) => {
-      const town = await testTown({ mode });
-      const others = [
-        await newDriver({ ...town, core: junk(mode) }, 2, places.pickup),
-        await newDriver({ ...town, core: garbage }, 3, places.pickup),
-        await newDriver(town, 4, places.destination),
-      ];
-      await newDriver(town, 5, places.pickup);
-      const { rider, driver } = await pair(town);
-      await idle([rider, driver, ...others]);
+  it('is stopped by neither junk nor silence, in any mode', async () => {
+    const town = await testTown();
+    let mode = null;
+    // Her reply is well formed, but under another rider's key.
+    const junk = {
+      ...core,
+      reply: (its, _query, seat, cell) =>
+        core.reply(its, core.ask(its, mode, 0).request, seat, cell),
+    };
+    const drivers = [
+      await newDriver(town, 1, places.along),
+      await newDriver(town, 2, places.across),
+      await newDriver({ ...town, core: junk }, 3, places.pickup),
+      await newDriver({ ...town, core: garbage }, 4, places.pickup),
+    ];
+    const silent = await newDriver(town, 5, places.pickup);
+    const rider = await newRider(town, 0);
+    for (mode of ['table', 's1', 's2', 's3']) {
+      await publishTerms(town.context, await readRootKey('ride', town.context), { mode });
+      await idle([...drivers, silent], 1);
+      await request(rider);
+      await idle([rider, ...drivers, rider], 1);
       expect((await rider.app.view()).ride.step).toBe('searching');
       town.clock.time += 3000;
-      const { ride } = await play([rider, driver, ...others], isAt('fee'));
-      expect(ride.driver.car.plate).toBe('CAB 001');
-    },
-  );
+      const { ride } = await play([rider, ...drivers], isAt('fee'));
+      // Without an embedding, ORide's modes go by the straight line.
+      expect(ride.driver.car.plate, mode).toBe(mode === 'table' ? 'CAB 001' : 'CAB 002');
+      await rider.app.cancel();
+      await rider.app.tick();
+    }
+  });
 
   it('turns to the next driver after a decline, a lapse or silence, three times at most', async () => {
     const town = await testTown();

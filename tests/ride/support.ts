@@ -4,6 +4,7 @@ import { quote } from '../../apps/ride/trip.ts';
 import { driveAlong, newDriver, newRider, rideAlong } from '../../demo/ride/people.ts';
 import { demoCity, setUpTown, townAt, townConfig } from '../../demo/ride/town.ts';
 import { fromUtf8 } from '../../protocol/bytes.ts';
+import { armor, unarmor } from '../../protocol/cash/armor.ts';
 import { encodeJson } from '../../protocol/parse.ts';
 import { serve } from '../../server/serve.ts';
 import { testContext } from '../support/context.ts';
@@ -71,6 +72,12 @@ export async function savedState({ shelf, wallet }) {
   return JSON.parse(await shelf.get(wallet ? 'ride-rider' : 'ride-driver'));
 }
 
+/** A core whose parts can be replaced while its app runs. */
+export function changeableCore() {
+  const its = { ...core };
+  return { its, become: (other = core) => Object.assign(its, other) };
+}
+
 /** The core of an app that changes its messages of one type before it seals them. */
 export function altering(type, alter) {
   return {
@@ -81,4 +88,10 @@ export function altering(type, alter) {
       return core.sealMessage(channel, counter, encodeJson(sent));
     },
   };
+}
+
+/** The same payment, well formed, but for one bit of its last coin's answer. */
+export function withBadCoin(payment) {
+  const bytes = unarmor('payment', payment);
+  return armor('payment', bytes.with(-20, bytes.at(-20) ^ 1));
 }
