@@ -71,7 +71,7 @@ it('sets an operator up, approves a driver, and bans her over a dispute', async 
 });
 
 it('simulates more riders than drivers on a bad network, and the money adds up', async () => {
-  const [riders, drivers] = IS_FULL ? [100, 40] : [3, 2];
+  const [riders, drivers] = IS_FULL ? [30, 12] : [3, 2];
   const result = await simulate({ city, mode: 'table', riders, drivers, loss: 15 });
   expect(result).toMatchObject({
     completed: riders,

@@ -27,13 +27,23 @@ export function PastRides(props: Props): VNode {
   const { app, isAnonymous } = props;
   const [shown, setShown] = useState(PAGE);
   const { data: rides } = useSaved(() => app.rides());
-  const synced = useLoad(async () => isAnonymous || app.refresh(), `${isAnonymous}`, REFRESH_MS);
+  // Asking in the account's name just after a ride would tell the operator whose ride it was.
+  const isQuiet = !isAnonymous && rides?.every(({ day }) => day < dayOf(Date.now()));
+  const synced = useLoad(async () => isQuiet && app.refresh(), `${isQuiet}`, REFRESH_MS);
+  const asked = useAction();
+  const hasOlder = rides?.some(({ day }) => day < dayOf(Date.now()));
   return (
     <>
-      <Notice tone="warn">{synced.error}</Notice>
-      <Notice tone="info">
-        {isAnonymous && 'Nothing here is sent or fetched during a ride or while you are online.'}
-      </Notice>
+      <Notice tone="warn">{synced.error ?? asked.error}</Notice>
+      {hasOlder && !isQuiet && (
+        <Notice tone="info">
+          Messages about earlier rides are on hold. Asking for them names you, and its timing could
+          tie you to today’s ride.{' '}
+          <Button kind="small" disabled={asked.busy} onClick={() => asked.run(app.refresh)}>
+            Send and fetch now
+          </Button>
+        </Notice>
+      )}
       {rides?.length === 0 && (
         <Panel>
           <Empty icon="clock" title="No rides yet">
@@ -67,7 +77,7 @@ function Ride({ app, money, ride, onChange }: Props & { ride: RideView; onChange
   const [question, setQuestion] = useState<Question | null>(null);
   const has = (purpose: string): boolean => claims.some(({ claim }) => claim.purpose === purpose);
   const act = (work: () => Promise<void>): void => action.run(() => work().then(onChange));
-  const waits = ride.day >= dayOf(Date.now()) ? 'tomorrow' : 'shortly';
+  const waits = ride.day >= dayOf(Date.now()) ? 'tomorrow' : 'at the next contact';
   const told = 'The operator learns who rode with whom, the day and the fare.';
 
   return (

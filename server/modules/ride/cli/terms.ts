@@ -2,7 +2,8 @@
 import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { Refusal } from '../../../../protocol/errors.ts';
-import { MAX_FARE, Mode } from '../../../../protocol/ride/terms.ts';
+import { parse } from '../../../../protocol/parse.ts';
+import { MAX_FARE, Mode, Terms } from '../../../../protocol/ride/terms.ts';
 import { type Shared, show, subcommand, wholeNumber } from '../../../cli/options.ts';
 import { configPath, readConfig } from '../../../config.ts';
 import { ensureRootKey, readRootKey, rootKeyOption, rootKeyPath } from '../../cli/root-key.ts';
@@ -37,6 +38,7 @@ export function addTermsCommands(ride: Command): void {
     .action(async (options: Options) => {
       const { dir, bank } = options;
       const change = await changeOf(options);
+      parse(Terms.shape.bank, bank ?? null, '--bank');
       if (change.city) checkCity(change.city, options.mode ?? 'table');
       if (!bank && !(existsSync(configPath(dir)) && (await readConfig(dir)).cash.enabled)) {
         const ways = `run \`blindtab cash init --dir ${dir}\` first, or give --bank`;
