@@ -33,7 +33,8 @@ export async function readInputFile(path: string, maxBytes: number): Promise<Buf
     return await readFile(path);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
-    if (code === 'ENOENT') throw new Refusal('not_found', `${path} does not exist`);
+    if (code === 'ENOENT' || code === 'ENOTDIR')
+      throw new Refusal('not_found', `${path} does not exist`);
     if (code === 'EISDIR') throw new Refusal('bad_request', `${path} is a folder, not a file`);
     if (code === 'EACCES') throw new Refusal('forbidden', `you may not read ${path}`);
     throw error;
@@ -51,6 +52,7 @@ export async function writeOutputFile(
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === 'ENOENT') throw new Refusal('not_found', `${dirname(path)} does not exist`);
+    if (code === 'ENOTDIR') throw new Refusal('bad_request', `${dirname(path)} is not a folder`);
     if (code === 'EISDIR') throw new Refusal('bad_request', `${path} is a folder, not a file`);
     if (code === 'EACCES') throw new Refusal('forbidden', `you may not write ${path}`);
     throw error;

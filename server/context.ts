@@ -29,7 +29,9 @@ export async function createNetworkFolder(dir: string, config: ConfigInput): Pro
   if (existsSync(configPath(dir)) || existsSync(keysPath(dir))) {
     throw new Refusal('conflict', `${dir} already holds a network`);
   }
-  await mkdir(dir, { recursive: true, mode: 0o700 });
+  await mkdir(dir, { recursive: true, mode: 0o700 }).catch((error: NodeJS.ErrnoException) => {
+    throw new Refusal('bad_request', `cannot make the folder ${dir} (${error.code})`);
+  });
   await writeConfig(dir, config);
   await createKeys(dir);
 }

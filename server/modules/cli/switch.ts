@@ -28,14 +28,17 @@ export async function switchOn<Name extends ModuleName, T>(
 }
 
 /** Runs a command's body on the network in `dir`, which must have this module on. */
-export function withModule<T>(
+export async function withModule<T>(
   dir: string,
   module: ModuleName,
   body: (context: Context) => Promise<T>,
 ): Promise<T> {
+  const start = `blindtab ${module} ${module === 'attest' ? 'setup' : 'init'}`;
+  if (!existsSync(configPath(dir))) {
+    throw new Refusal('bad_config', `${dir} holds no network; make one with \`${start}\``);
+  }
   return withNetwork(dir, (context) => {
     if (context.config[module].enabled) return body(context);
-    const start = `blindtab ${module} ${module === 'attest' ? 'setup' : 'init'}`;
     throw new Refusal('bad_config', `${dir} has ${module} off; switch it on with \`${start}\``);
   });
 }
