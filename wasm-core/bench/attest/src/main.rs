@@ -54,8 +54,8 @@ fn main() -> Result<(), AttestError> {
     }
 
     let figures = serde_json::json!({
-        "create_ms": create / ROUNDS as f64,
-        "verify_ms": verify / ROUNDS as f64,
+        "create_beside_fn_dsa_ms": create / ROUNDS as f64,
+        "verify_beside_fn_dsa_ms": verify / ROUNDS as f64,
         "fn_dsa_verify_ms": peer / ROUNDS as f64,
         "create_vs_fn_dsa": create / peer,
         "verify_vs_fn_dsa": verify / peer,

@@ -1,42 +1,51 @@
 //! The ring `Z_q[X]/(X^d + 1)`.
 
+mod dispatch;
 mod ntt;
 mod prime;
 mod product;
+mod spares;
 mod tag;
 pub mod zq;
 
 use std::ops::{Add, Neg, Sub};
 
-use zeroize::Zeroize;
-
+use self::dispatch::vectorised;
 pub use self::product::{Spectrum, dot, product};
+use self::spares::Spares;
 pub use self::tag::Tag;
 use crate::params::{D, GADGET_BITS, WIDTH};
 
+static SPARES: Spares<u64> = Spares::new(D, 128);
+
 /// `D` coefficients in `[0, q)`, the constant one first. Many are secret, so all are wiped.
-#[derive(Clone)]
 #[cfg_attr(test, derive(PartialEq))]
 pub struct Poly(pub Box<[u64]>);
 
 impl Drop for Poly {
     fn drop(&mut self) {
-        self.0.zeroize();
+        SPARES.give(&mut self.0);
+    }
+}
+
+impl Clone for Poly {
+    fn clone(&self) -> Self {
+        self.0.iter().copied().collect()
     }
 }
 
 impl FromIterator<u64> for Poly {
     fn from_iter<I: IntoIterator<Item = u64>>(source: I) -> Self {
-        let mut coefficients = Vec::with_capacity(D);
-        coefficients.extend(source);
-        assert_eq!(coefficients.len(), D);
-        Self(coefficients.into())
+        let mut poly = Self::zero();
+        let filled = poly.0.iter_mut().zip(source).map(|(place, x)| *place = x).count();
+        assert_eq!(filled, D);
+        poly
     }
 }
 
 impl Poly {
     pub fn zero() -> Self {
-        Self(vec![0; D].into())
+        Self(SPARES.take())
     }
 
     pub fn from_signed(coefficients: impl IntoIterator<Item = i64>) -> Self {
@@ -49,7 +58,10 @@ impl Poly {
 
     /// Whether every coefficient is in `[-bound, bound)`. It does not show which one is not.
     pub fn is_within(&self, bound: i64) -> bool {
-        self.centred().fold(true, |all, x| all & (-bound <= x) & (x < bound))
+        vectorised(
+            #[inline(always)]
+            |_| self.centred().fold(true, |all, x| all & (-bound <= x) & (x < bound)),
+        )
     }
 
     /// Adds `c·x`, where `c` is the sum of these monomials.
@@ -62,8 +74,17 @@ impl Poly {
             } else {
                 ((wrapped, high), (shifted, low))
             };
-            up.iter_mut().zip(added).for_each(|(sum, &x)| *sum = zq::add(*sum, x));
-            down.iter_mut().zip(taken).for_each(|(sum, &x)| *sum = zq::sub(*sum, x));
+            vectorised(
+                #[inline(always)]
+                |_| {
+                    for (sum, &x) in up.iter_mut().zip(added) {
+                        *sum = zq::add(*sum, x);
+                    }
+                    for (sum, &x) in down.iter_mut().zip(taken) {
+                        *sum = zq::sub(*sum, x);
+                    }
+                },
+            );
         }
         self
     }

@@ -3,10 +3,10 @@
 
 use std::sync::LazyLock;
 
-use zeroize::Zeroize;
-
+use super::dispatch::vectorised;
 use super::ntt::Plan;
 use super::prime::{Factor, Prime, to_float, to_integer};
+use super::spares::Spares;
 use super::{Poly, zq};
 use crate::params::D;
 
@@ -23,12 +23,15 @@ static PLANS: LazyLock<[Plan; 3]> = LazyLock::new(|| {
 static GARNER: LazyLock<[Factor; 3]> =
     LazyLock::new(|| [P1.inverse(P0.value), P2.inverse(P0.value), P2.inverse(P1.value)]);
 
+/// For two primes, and for three.
+static SPARES: [Spares<f64>; 2] = [Spares::new(2 * D, 8), Spares::new(3 * D, 40)];
+
 /// A polynomial in the form in which it is multiplied: `D` values for each prime.
 pub struct Spectrum(Box<[f64]>);
 
 impl Drop for Spectrum {
     fn drop(&mut self) {
-        self.0.zeroize();
+        SPARES[self.0.len() / D - 2].give(&mut self.0);
     }
 }
 
@@ -76,7 +79,7 @@ fn sum_of_products(terms: &[(&Spectrum, &Spectrum)]) -> Poly {
     }
 }
 
-/// The work modulo the primes. It is compiled once for each kind of processor.
+/// The work modulo the primes.
 #[derive(Clone, Copy)]
 enum Job<'a> {
     Transform(&'a Poly),
@@ -85,23 +88,14 @@ enum Job<'a> {
 }
 
 impl Job<'_> {
-    #[allow(unsafe_code)]
     fn run(self, primes: usize) -> Spectrum {
-        let mut result = Spectrum(vec![0.0; primes * D].into());
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
-            // SAFETY: the processor has both features that the function is compiled for.
-            unsafe { self.fill_with_avx2(&mut result.0) };
-            return result;
-        }
-        self.fill::<{ cfg!(target_arch = "aarch64") }>(&mut result.0);
+        let mut result = Spectrum(SPARES[primes - 2].take());
+        let out = &mut *result.0;
+        vectorised(
+            #[inline(always)]
+            |fused| if fused { self.fill::<true>(out) } else { self.fill::<false>(out) },
+        );
         result
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,fma")]
-    fn fill_with_avx2(self, out: &mut [f64]) {
-        self.fill::<true>(out);
     }
 
     #[inline(always)]
