@@ -89,8 +89,8 @@ export function attestCommand(): Command {
     (await operator()).setup(options),
   );
 
-  const serve = moduleServeCommand('attest').addOption(issuer().conflicts('dir'));
-  serve.on('option:issuer', (dir: string) => serve.setOptionValueWithSource('dir', dir, 'default'));
+  const serve = moduleServeCommand('attest').option('--issuer <dir>', 'the same as --dir');
+  serve.on('option:issuer', (dir: string) => serve.setOptionValueWithSource('dir', dir, 'cli'));
   attest.addCommand(serve);
 
   add('invite', 'make a code with which cars enrol themselves', own())
