@@ -107,7 +107,8 @@ impl Issuer {
 
     /// Signs a whole list.
     pub fn sign_list(&self, serial: u32, entries: Vec<Uint8Array>) -> Result<Uint8Array> {
-        let entries = entries.iter().map(|entry| Revocation::from_bytes(&entry.to_vec()));
+        let entries = entries.iter().map(|entry| entry.to_vec());
+        let entries = entries.map(|entry| Revocation::from_bytes(&entry));
         let entries = entries.collect::<std::result::Result<Vec<_>, _>>().map_err(coded)?;
         self.inner.sign_list(serial, &entries, &mut rng()).map(bytes).map_err(coded)
     }

@@ -16,8 +16,8 @@ pub struct Tpm {
 impl Tpm {
     /// Starts from saved storage. Without any, it is a new TPM.
     pub fn new(storage: Option<Uint8Array>) -> Result<Self> {
-        let inner = match storage {
-            Some(storage) => attest::Tpm::power_on(&storage.to_vec(), &mut rng()).map_err(coded)?,
+        let inner = match storage.map(|storage| storage.to_vec()) {
+            Some(storage) => attest::Tpm::power_on(&storage, &mut rng()).map_err(coded)?,
             None => attest::Tpm::manufacture(&mut rng()),
         };
         Ok(Self { inner })

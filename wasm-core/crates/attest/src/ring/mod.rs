@@ -30,14 +30,20 @@ impl Drop for Poly {
 
 impl Clone for Poly {
     fn clone(&self) -> Self {
-        self.0.iter().copied().collect()
+        let mut copy = Self::zero();
+        copy.0.copy_from_slice(&self.0);
+        copy
     }
 }
 
 impl FromIterator<u64> for Poly {
     fn from_iter<I: IntoIterator<Item = u64>>(source: I) -> Self {
         let mut poly = Self::zero();
-        let filled = poly.0.iter_mut().zip(source).map(|(place, x)| *place = x).count();
+        let mut filled = 0;
+        for (place, x) in poly.0.iter_mut().zip(source) {
+            *place = x;
+            filled += 1;
+        }
         assert_eq!(filled, D);
         poly
     }

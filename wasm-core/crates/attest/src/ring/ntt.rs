@@ -70,6 +70,7 @@ impl Plan {
         let roots = if FORWARD { &self.forward } else { &self.backward };
         let (outers, inners) = (&roots[blocks..2 * blocks], &roots[2 * blocks..4 * blocks]);
         let values = &mut values[..D];
+        #[allow(clippy::needless_range_loop, reason = "the last pass vectorises across blocks")]
         for index in 0..blocks {
             let (outer, left, right) = (outers[index], inners[2 * index], inners[2 * index + 1]);
             let block = &mut values[4 * quarter * index..][..4 * quarter];

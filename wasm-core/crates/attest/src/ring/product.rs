@@ -115,8 +115,8 @@ impl Job<'_> {
                 Self::Multiply(terms) => {
                     for (x, y) in terms {
                         let (x, y) = (&x.0[index * D..][..D], &y.0[index * D..][..D]);
-                        for k in 0..D {
-                            values[k] += prime.mul::<FUSED>(x[k], y[k]);
+                        for (sum, (&x, &y)) in values.iter_mut().zip(x.iter().zip(y)) {
+                            *sum += prime.mul::<FUSED>(x, y);
                         }
                     }
                     for value in values.iter_mut() {
@@ -139,12 +139,11 @@ fn to_digits<const FUSED: bool>(residues: &mut [f64]) {
     let [over_p0_in_p1, over_p0_in_p2, over_p1_in_p2] = *GARNER;
     let (v0, rest) = residues.split_at_mut(D);
     let (v1, v2) = rest.split_at_mut(D);
-    for k in 0..D {
-        v1[k] = P1.scale::<FUSED>(v1[k] - v0[k], over_p0_in_p1);
+    for (v1, v0) in v1.iter_mut().zip(&*v0) {
+        *v1 = P1.scale::<FUSED>(*v1 - v0, over_p0_in_p1);
     }
-    for k in 0..v2.len().min(D) {
-        v2[k] = P2
-            .scale::<FUSED>(P2.scale::<FUSED>(v2[k] - v0[k], over_p0_in_p2) - v1[k], over_p1_in_p2);
+    for (v2, (v0, v1)) in v2.iter_mut().zip(v0.iter().zip(&*v1)) {
+        *v2 = P2.scale::<FUSED>(P2.scale::<FUSED>(*v2 - v0, over_p0_in_p2) - v1, over_p1_in_p2);
     }
 }
 

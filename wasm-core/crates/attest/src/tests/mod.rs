@@ -147,11 +147,11 @@ impl Cheat {
     fn key_proof(&self, shift: &Poly, wanted: impl Fn(&KeyProof) -> bool) -> KeyProof {
         let statement = self.statement();
         let (prover, mut coins) = (key::Prover::new(&statement, &self.witness), coins(204));
-        let attempts = (0..100).map(|_| {
+        let mut attempts = (0..100).map(|_| {
             let (masks, images) = prover.commit(&mut coins);
             prover.respond(masks, &images.map(|[w, w_prime]| [w, w_prime + shift]))
         });
-        attempts.into_iter().find(wanted).expect("such a proof comes within 100 attempts")
+        attempts.find(wanted).expect("such a proof comes within 100 attempts")
     }
 
     fn valid_key_proof(&self) -> KeyProof {

@@ -120,10 +120,9 @@ fn a_trapdoor_that_is_too_long_in_one_slot_is_refused() {
 
 #[test]
 fn ternary_values_and_noise_are_uniform() {
-    let noise = |seed| crate::xof::Xof::new("noise").bytes(&[seed]).noise();
-    let cases: [(&dyn Fn(u8) -> Poly, i64, usize); 2] =
-        [(&|seed| coins(seed).ternary(), -1, 3), (&noise, -8, 16)];
-    for (draw, least, count) in cases {
+    let noise: fn(u8) -> Poly = |seed| crate::xof::Xof::new("noise").bytes(&[seed]).noise();
+    let ternary: fn(u8) -> Poly = |seed| coins(seed).ternary();
+    for (draw, least, count) in [(ternary, -1i64, 3usize), (noise, -8, 16)] {
         let mut cells = vec![(0.0, (16 * D) as f64 / count as f64); count];
         (0..16).for_each(|seed| {
             draw(seed).centred().for_each(|x| cells[(x - least) as usize].0 += 1.0)
