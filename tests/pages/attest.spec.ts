@@ -1,7 +1,9 @@
 import { expect, test } from '@playwright/test';
 import { createInvitation } from '../../apps/attest/issuer.ts';
 import { startModuleServer } from '../../demo/module-server.ts';
+import { answerProblems, createApp, listen } from '../../host/http.ts';
 import { remote } from '../../protocol/remote.ts';
+import { webRoutes } from '../../server/http/web.ts';
 import { setUpIssuer } from '../../server/modules/attest/issuer.ts';
 
 test('a car joins by invitation, is counted once, and sees others revoked', async ({ page }) => {
@@ -10,6 +12,9 @@ test('a car joins by invitation, is counted once, and sees others revoked', asyn
     config: () => ({ attest: { enabled: true, services } }),
     prepare: setUpIssuer,
   });
+  const app = createApp().use(webRoutes(['attest']));
+  answerProblems(app, issuer.context.log);
+  const operator = await listen(app, '127.0.0.1', 0);
   const errors = [];
   page.on('pageerror', (error) => errors.push(error));
   const press = (name, within = page) => within.getByRole('button', { name, exact: true }).click();
@@ -30,7 +35,7 @@ test('a car joins by invitation, is counted once, and sees others revoked', asyn
     await page.goto('about:blank');
     await page.goto(invitation);
     await press('Join');
-    await expect(page.getByText('It is certified.')).toBeVisible();
+    await expect(page.getByText('Toll and ride pages')).toBeVisible();
 
     await page.goto('about:blank');
     await page.goto(`${issuer.url}/attest/#token=${issuer.context.keys.admin}`);
@@ -56,25 +61,27 @@ test('a car joins by invitation, is counted once, and sees others revoked', asyn
     await expect(sender('Car 3')).toContainText('its TPM has stopped');
     await expect(vehicles).toHaveText('1');
 
-    // Another origin, as a toll operator's would be, keeps a car of its own and takes no token.
+    // An origin without an issuer, such as a toll operator's, keeps a car of its own and takes no token.
     await press('Stop');
     const code = await createInvitation(
       remote(fetch, issuer.url, { token: issuer.context.keys.admin }),
     );
-    await page.goto(
-      `${issuer.url.replace('127.0.0.1', 'localhost')}/attest/?issuer=${issuer.url}#code=${code}`,
-    );
+    await page.goto(`${operator.url}/attest/`);
+    await page.getByLabel('Issuer’s address').fill(issuer.url);
+    await press('Continue');
+    await page.getByLabel('Invitation code').fill(code);
     await expect(
       page.getByRole('heading', { name: `Join the issuer at ${issuer.url}` }),
     ).toBeVisible();
     await press('Join');
-    await expect(page.getByText('It is certified.')).toBeVisible();
+    await expect(page.getByText('Toll and ride pages')).toBeVisible();
     await tab('Issuer');
     await expect(page.getByText('Number 2')).toBeVisible();
     await expect(page.getByLabel('Operator’s token')).toHaveCount(0);
     expect(errors).toEqual([]);
   } finally {
     await page.close();
+    await operator.close();
     await issuer.stop();
   }
 });

@@ -30,7 +30,7 @@ function JoinForm({ status, token, ...link }: JoinProps): VNode {
   return (
     <Panel title={IS_OWN_ISSUER ? 'Join this issuer' : `Join the issuer at ${server.url}`}>
       <form
-        class="stack"
+        class="body stack"
         onSubmit={(event) => {
           event.preventDefault();
           action.run(join);
@@ -68,7 +68,7 @@ function IssuerForm(): VNode {
   };
   return (
     <Panel title="Choose your issuer">
-      <form class="stack" onSubmit={open}>
+      <form class="body stack" onSubmit={open}>
         <Field
           label="Issuer’s address"
           type="url"
@@ -109,7 +109,7 @@ function Forget(): VNode {
 function Membership({ view }: { view: CarView }): VNode {
   return (
     <Panel title="Your car">
-      <div class="stack">
+      <div class="body stack">
         {view.stopped ? (
           <Notice tone="bad">
             The issuer listed one of its pseudonyms, so its TPM has stopped for good.

@@ -24,7 +24,7 @@ export function IssuerTab({
     <>
       {status && (
         <Panel title="This issuer">
-          <dl class="facts">
+          <dl class="body facts">
             <dt>Issuer id</dt>
             <dd>
               <code>{status.issuer}</code>
@@ -42,7 +42,7 @@ export function IssuerTab({
       )}
       {IS_OWN_ISSUER && (
         <Panel title="For its operator">
-          <div class="stack">
+          <div class="body stack">
             <Field
               label="Operator’s token"
               type="password"

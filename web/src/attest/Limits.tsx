@@ -21,7 +21,7 @@ const LIMITS = [
 export function Limits(): VNode {
   return (
     <Panel title="Limits">
-      <dl class="facts">
+      <dl class="body facts">
         {LIMITS.map(([title, text]) => (
           <div key={title}>
             <dt>{title}</dt>

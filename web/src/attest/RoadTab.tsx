@@ -49,7 +49,7 @@ function Heard({ road, service }: { road: Road; service: Service }): VNode {
     ['Frames refused', road.counts.refused],
   ] as const;
   return (
-    <div class="stack">
+    <div class="body stack">
       <Lanes senders={road.senders} />
       <dl class="figures">
         {figures.map(([label, value]) => (
@@ -132,53 +132,55 @@ function Traffic({
           )
         }
       >
-        {road.senders.length === 0 && (
-          <p class="muted">
-            Nobody yet. <a href="#car">Join with your car</a> first.
-          </p>
-        )}
-        <ul class="senders">
-          {road.senders.map((sender, place) => {
-            const verdict = sender.last?.verdict;
-            const canRevoke =
-              token && verdict?.state === 'verified' && !sender.name.startsWith(OWN_NAME);
-            return (
-              <li key={place} aria-label={sender.name}>
-                <span class={`letter ${toneOf(sender)}`}>{letterOf(sender)}</span>
-                <div>
-                  <strong>{sender.name}</strong>
-                  <small>{stateOf(sender)}</small>
-                </div>
-                {canRevoke && (
-                  <div class="row">
-                    <Button
-                      kind="small"
-                      onClick={() =>
-                        action.run(async () => list({ leaked: await sender.car.leak() }))
-                      }
-                    >
-                      Leak key
-                    </Button>
-                    <Button
-                      kind="small"
-                      onClick={() => action.run(() => list({ attestation: verdict.attestation }))}
-                    >
-                      Report
-                    </Button>
+        <div class="body">
+          {road.senders.length === 0 && (
+            <p class="muted">
+              Nobody yet. <a href="#car">Join with your car</a> first.
+            </p>
+          )}
+          <ul class="senders">
+            {road.senders.map((sender, place) => {
+              const verdict = sender.last?.verdict;
+              const canRevoke =
+                token && verdict?.state === 'verified' && !sender.name.startsWith(OWN_NAME);
+              return (
+                <li key={place} aria-label={sender.name}>
+                  <span class={`letter ${toneOf(sender)}`}>{letterOf(sender)}</span>
+                  <div>
+                    <strong>{sender.name}</strong>
+                    <small>{stateOf(sender)}</small>
                   </div>
-                )}
-              </li>
-            );
-          })}
-        </ul>
-        {!token && IS_OWN_ISSUER && (
-          <small>
-            With the <a href="#issuer">operator’s token</a> you can add cars and revoke them.
-          </small>
-        )}
+                  {canRevoke && (
+                    <div class="row">
+                      <Button
+                        kind="small"
+                        onClick={() =>
+                          action.run(async () => list({ leaked: await sender.car.leak() }))
+                        }
+                      >
+                        Leak key
+                      </Button>
+                      <Button
+                        kind="small"
+                        onClick={() => action.run(() => list({ attestation: verdict.attestation }))}
+                      >
+                        Report
+                      </Button>
+                    </div>
+                  )}
+                </li>
+              );
+            })}
+          </ul>
+          {!token && IS_OWN_ISSUER && (
+            <small>
+              With the <a href="#issuer">operator’s token</a> you can add cars and revoke them.
+            </small>
+          )}
+        </div>
       </Panel>
       <Panel title="Try to cheat">
-        <div class="stack">
+        <div class="body stack">
           <div class="cheats">
             <Button disabled={!subject} onClick={() => subject && replay(subject)}>
               Replay
@@ -210,7 +212,7 @@ export function RoadTab({ drive, token }: { drive: Drive; token: string }): VNod
   }
   return (
     <Panel>
-      <div class="stack">
+      <div class="body stack">
         <Empty icon="signal" title="A test drive">
           Cars sign ten safety messages a second, and a receiver in this page checks each one. The
           road is simulated; the cryptography is real. Each car uploads 597 kB for each new
