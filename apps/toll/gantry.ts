@@ -139,7 +139,7 @@ export function createGantry(deps: GantryDeps): Gantry {
       if (info && !byToken.has(toHex(info.id)))
         byToken.set(toHex(info.id), { text, frame, key, info });
     }
-    return [...byToken.values()].slice(0, MAX_SIGHTING_FRAMES);
+    return [...byToken.values()];
   }
 
   function checkOwnList({ frame, key: { terms }, info }: Screened, lane: number): Verdict {
@@ -154,20 +154,29 @@ export function createGantry(deps: GantryDeps): Gantry {
     const { time, lane } = heard;
     const key = await keyAt(time);
     const sound = screen(passage.frames, time);
-    const sighting =
-      sound.length > 0 ? { time, lane, frames: sound.map(({ text }) => text) } : heard;
+    // Every token is judged, so that a flood of false ones cannot crowd out a car's own.
+    const parts = Array.from({ length: Math.ceil(sound.length / MAX_SIGHTING_FRAMES) }, (_, part) =>
+      sound.slice(part * MAX_SIGHTING_FRAMES, (part + 1) * MAX_SIGHTING_FRAMES),
+    );
+    const sightings = parts.map((part) => ({ time, lane, frames: part.map(({ text }) => text) }));
 
     function defer(outcome: Outcome): Outcome {
-      if (sighting.frames.length > 0) store.enqueue({ sighting });
+      // The operator may know a key that the gantry does not.
+      const worthSending = sightings.length === 0 && heard.frames.length > 0 ? [heard] : sightings;
+      for (const sighting of worthSending) store.enqueue({ sighting });
       return outcome;
     }
-    function accuse(outcome: Outcome): Outcome {
+    function accuse(outcome: Outcome, sighting = heard): Outcome {
       const { plate, confidence, receiverDown, photo } = passage;
-      const id = toHex(
-        core.sha256(encodeJson([identity.secret, heard, plate, confidence])).subarray(0, 16),
-      );
+      const name = encodeJson([identity.secret, heard, plate, confidence]);
+      const id = toHex(core.sha256(name).subarray(0, 16));
       store.enqueue({ suspect: { ...sighting, id, plate, confidence, receiverDown, photo } });
       return outcome;
+    }
+    function conclude(verdicts: Verdict[]): Outcome {
+      const verdict = bestVerdict(verdicts);
+      if (verdict !== 'ok') return accuse(verdict, sightings[verdicts.indexOf(verdict)]);
+      return offline ? defer(verdict) : verdict;
     }
 
     // With no key for the month, the fault is not the driver's.
@@ -178,14 +187,12 @@ export function createGantry(deps: GantryDeps): Gantry {
     }
     if (sound.length === 0) return accuse(passage.frames.length > 0 ? 'invalid' : 'silent');
     if (offline) {
-      return store.atomically(() => {
-        const verdict = bestVerdict(sound.map((one) => checkOwnList(one, lane)));
-        return verdict === 'ok' ? defer(verdict) : accuse(verdict);
-      });
+      return store.atomically(() =>
+        conclude(parts.map((part) => bestVerdict(part.map((one) => checkOwnList(one, lane))))),
+      );
     }
-    const verdict = await checkLive(sighting).catch(() => null);
-    if (verdict === null) return defer('unchecked');
-    return verdict === 'ok' ? verdict : accuse(verdict);
+    const verdicts = await Promise.all(sightings.map(checkLive)).catch(() => null);
+    return verdicts ? conclude(verdicts) : defer('unchecked');
   }
 
   return {

@@ -40,7 +40,7 @@ export const Overview = z.object({
   time: Seconds,
   accounts: z.int(),
   /** The last month that has keys. */
-  keysThrough: Month,
+  keysThrough: Month.nullable(),
   months: z.array(MonthReport),
   gantries: z.array(GantryReport),
   cases: z.partialRecord(CaseState, z.int()),

@@ -241,6 +241,18 @@ describe('an honest car', () => {
     expect((await car.statement()).cases).toEqual([]);
   });
 
+  it('is not crowded out by a flood of false tokens', async () => {
+    const t = await testToll({ scheme: 'basic' });
+    const gantry = await t.gantry('bridge');
+    const [car, { key, holder, tokens }] = [await t.driver('CAR'), await cheatOf(t, 'JAMMER')];
+    const flood = Array.from({ length: 63 }, (_, index) =>
+      toBase64(core.makeFrame(key, holder, 100 + index, tokens[0].proof, t.toll.seconds(), HERE)),
+    );
+    const { frames } = await t.passage(car);
+    expect(await gantry.pass({ plate: 'CAR', frames: [...flood, ...frames] })).toBe('ok');
+    expect(await gantry.pass({ plate: 'JAMMER', frames: flood })).toBe('invalid');
+  });
+
   it('is not photographed when the operator does not answer, and its token is reported later', async () => {
     const t = await testToll({ scheme: 'basic' });
     const flaky = (url, init) =>
@@ -407,7 +419,9 @@ describe('offline gantries', () => {
     await expect(send({ number: 3 })).rejects.toEqual(refused('conflict'));
     await expect(send({ number: 5 })).rejects.toEqual(refused('conflict'));
     await expect(send({ version: 2 })).rejects.toEqual(refused('unknown_version'));
-    await expect(send({ through: t.toll.seconds() + 3600 })).rejects.toEqual(refused('too_early'));
+    const ahead = t.toll.seconds() + 3600;
+    await send({ through: ahead, suspects: [{ id: '00'.repeat(16), time: ahead, lane: 0, frames: [], plate: 'P' }] });
+    expect(await overviewOf(t.toll)).toMatchObject({ cases: { review: 1 }, gantries: [{ through: t.toll.seconds() }] });
     await expect(send({}, core.newSigningKey())).rejects.toEqual(refused('unauthorized'));
     await expect(send({}, core.newSigningKey(), key)).rejects.toEqual(refused('bad_signature'));
     await retireGantry(t.toll.store, 'one');

@@ -69,16 +69,15 @@ export async function takeBatch(
   body: string,
 ): Promise<void> {
   const { number, sightings, suspects } = batch;
-  if (batch.through > toll.seconds() + FRESH_SECONDS) {
-    throw new Refusal('too_early', `the clock of ${gantry.name} is ahead of the operator's`);
-  }
+  // Refusing such a batch would hold up all that follow it, so it is taken and not believed.
+  const isAhead = batch.through > toll.seconds() + FRESH_SECONDS;
   const reports = [...sightings, ...suspects].map((sighting) => ({ gantry, sighting }));
   const findings = await verifyReports(toll, reports);
   const directory = await toll.directory();
   const last_batch = documentId(core, body);
 
   await atomically(toll.store, async (tx) => {
-    const through = Math.max(batch.through, gantry.through);
+    const through = Math.max(isAhead ? 0 : batch.through, gantry.through);
     if (!(await markBatch(tx, gantry.number, { batches: number, last_batch, through }))) {
       const taken = await gantryByKey(tx, gantry.key);
       if (taken?.last_batch === last_batch) return;
@@ -119,6 +118,7 @@ async function accuse(
     'The camera did not read the plate for certain.':
       !plate || confidence < toll.settings.minConfidence,
     'The receiver showed no sign of life.': receiverDown,
+    "The gantry's clock was ahead.": time > toll.seconds() + FRESH_SECONDS,
     "The token's key is revoked.": findings.some(({ reason }) => reason === 'revoked_key'),
     'The gantry uploaded this after the month had closed.':
       (await monthRow(tx, monthOf(time)))?.state !== 'open',

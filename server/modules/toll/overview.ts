@@ -35,7 +35,7 @@ export async function overviewOf({ store, settings, context, seconds }: Toll): P
     suite: settings.suite,
     time,
     accounts: await countAccounts(store),
-    keysThrough: rows.at(-1)?.month ?? 0,
+    keysThrough: rows.at(-1)?.month ?? null,
     months: months.filter(({ month, issued }) => month <= monthOf(time) || issued > 0).reverse(),
     gantries: gantries.map(({ name, lat, lon, price_class, batches, through, retired }) => {
       return { name, lat, lon, priceClass: price_class, batches, through, retired: retired === 1 };

@@ -119,7 +119,8 @@ export function addAccountCommands(toll: Command): void {
       );
       const cases = Object.entries(overview.cases).map(([state, count]) => `${count} ${state}`);
       console.log(`\nAccounts: ${overview.accounts}. Cases: ${cases.join(', ') || 'none'}.`);
-      console.log(`There are keys through ${monthName(overview.keysThrough)}.`);
+      const { keysThrough } = overview;
+console.log(keysThrough === null ? 'There are no keys.' : `There are keys through ${monthName(keysThrough)}.`);
     }),
   );
 
