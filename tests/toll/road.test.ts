@@ -420,8 +420,14 @@ describe('offline gantries', () => {
     await expect(send({ number: 5 })).rejects.toEqual(refused('conflict'));
     await expect(send({ version: 2 })).rejects.toEqual(refused('unknown_version'));
     const ahead = t.toll.seconds() + 3600;
-    await send({ through: ahead, suspects: [{ id: '00'.repeat(16), time: ahead, lane: 0, frames: [], plate: 'P' }] });
-    expect(await overviewOf(t.toll)).toMatchObject({ cases: { review: 1 }, gantries: [{ through: t.toll.seconds() }] });
+    await send({
+      through: ahead,
+      suspects: [{ id: '00'.repeat(16), time: ahead, lane: 0, frames: [], plate: 'P' }],
+    });
+    expect(await overviewOf(t.toll)).toMatchObject({
+      cases: { review: 1 },
+      gantries: [{ through: t.toll.seconds() }],
+    });
     await expect(send({}, core.newSigningKey())).rejects.toEqual(refused('unauthorized'));
     await expect(send({}, core.newSigningKey(), key)).rejects.toEqual(refused('bad_signature'));
     await retireGantry(t.toll.store, 'one');

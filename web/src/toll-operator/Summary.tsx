@@ -61,7 +61,8 @@ export function Summary({ overview, onChange }: ViewProps): VNode {
         lead={`The ${overview.scheme} scheme, with ${overview.suite} tokens.`}
       />
       <Notice tone="warn">
-        {(keysThrough ?? 0) <= monthOf(time) && 'Next month has no keys. Run “blindtab toll rotate”.'}
+        {(keysThrough ?? 0) <= monthOf(time) &&
+          'Next month has no keys. Run “blindtab toll rotate”.'}
       </Notice>
       <div class="tiles">
         {tiles.map(([label, value]) => (

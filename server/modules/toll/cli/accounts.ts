@@ -120,7 +120,11 @@ export function addAccountCommands(toll: Command): void {
       const cases = Object.entries(overview.cases).map(([state, count]) => `${count} ${state}`);
       console.log(`\nAccounts: ${overview.accounts}. Cases: ${cases.join(', ') || 'none'}.`);
       const { keysThrough } = overview;
-console.log(keysThrough === null ? 'There are no keys.' : `There are keys through ${monthName(keysThrough)}.`);
+      console.log(
+        keysThrough === null
+          ? 'There are no keys.'
+          : `There are keys through ${monthName(keysThrough)}.`,
+      );
     }),
   );
 
