@@ -235,7 +235,7 @@ describe('a bill', () => {
     const { shop, open, nextDay, today, a, spend } = await oneCampaign({ budget: 1000, cpm: 2 });
     const first = today();
     await nextDay();
-    await shop.call('editAd', { id: a, cells: { cpm: '10' } });
+    await shop.call('editAd', { id: a, cells: { cpm: '4' } });
     expect((await shop.call('getAd', { id: a })).review).toBe('approved');
     await nextDay();
     const steps = [];
@@ -247,7 +247,7 @@ describe('a bill', () => {
       await open({ [a]: 1000 }, { first_day: first + from, last_day: first + to });
       steps.push(await spend());
     }
-    expect(steps).toEqual([2, 4, 14]);
+    expect(steps).toEqual([2, 4, 8]);
   });
 
   it('sums noise with its sign, yet is never negative and never takes an invoice back', async () => {
