@@ -30,7 +30,7 @@ const FLAGS = [
   '--password-store=basic',
   '--use-mock-keychain',
   '--lang=en-US',
-  '--window-size=1100,800',
+  '--window-size=1400,900',
   '--remote-debugging-port=0',
   '--proxy-bypass-list=<-loopback>',
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',

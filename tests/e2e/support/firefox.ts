@@ -70,7 +70,7 @@ export async function launchFirefox(options: LaunchOptions): Promise<Driver> {
   const { address, kill, processGroup } = await startProcess(
     browserPath('firefox'),
     [...flags, '--profile', profile, '--remote-debugging-port', '0'],
-    { MOZ_REMOTE_SETTINGS_DEVTOOLS: '1', MOZ_HEADLESS_WIDTH: '1100', MOZ_HEADLESS_HEIGHT: '800' },
+    { MOZ_REMOTE_SETTINGS_DEVTOOLS: '1', MOZ_HEADLESS_WIDTH: '1400', MOZ_HEADLESS_HEIGHT: '900' },
   );
   const send = await connect(`${address}/session`);
   await send('session.new', { capabilities: {} });
