@@ -70,7 +70,8 @@ impl Target {
     pub fn run(&self, input: &[u8]) -> bool {
         let (accepted, is_good) = ((self.accepts)(input), input == self.good);
         assert!(accepted || !is_good, "{} refuses its good input", self.name);
-        assert!(!(accepted && self.is_strict) || is_good, "{} accepts a forgery", self.name);
+        let is_forged = self.is_strict && accepted && !is_good;
+        assert!(!is_forged, "{} accepts a forgery", self.name);
         accepted
     }
 }
