@@ -114,6 +114,11 @@ fn a_tag_that_trustees_would_refuse_is_refused() {
 }
 
 #[test]
+fn opposite_errors_in_two_equations_do_not_cancel() {
+    assert_refused(&LEAN, &spoilt(&LEAN, |plan| plan.slip = Scalar::ONE));
+}
+
+#[test]
 fn opposite_errors_in_two_ballots_do_not_cancel() {
     let ballot = LEAN.seal(1, &[]).unwrap();
     // z, then z_U. The two ballots share their challenges, so equal weights would cancel these.

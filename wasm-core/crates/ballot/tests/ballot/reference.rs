@@ -22,6 +22,8 @@ pub struct Plan {
     pub tag_origin: Origin,
     /// Points added to the ciphertexts at these places.
     pub extras: Vec<(usize, RistrettoPoint)>,
+    /// Added to z_T, and times G to W, so that V2 and V5 fail by opposite amounts.
+    pub slip: Scalar,
 }
 
 pub fn generator(name: &'static str, index: usize) -> RistrettoPoint {
@@ -85,6 +87,7 @@ impl Plan {
             tag_r: r,
             tag_origin: HEADER.origin(),
             extras: Vec::new(),
+            slip: Scalar::ZERO,
         }
     }
 
@@ -135,22 +138,23 @@ impl Plan {
             (0..b.len()).flat_map(|l| [generator("g", l), generator("h", l)]).collect();
         let commit = |pair: fn(Scalar, Scalar) -> [Scalar; 2], blind: Scalar| {
             let scalars: Vec<_> = b.iter().zip(&mu).flat_map(|(b, mu)| pair(*b, *mu)).collect();
-            encode([RistrettoPoint::vartime_multiscalar_mul(scalars, &bases)
-                + generator("H", 0) * blind])
+            RistrettoPoint::vartime_multiscalar_mul(scalars, &bases) + generator("H", 0) * blind
         };
-        let u = commit(|b, mu| [b, mu * (Scalar::ONE - b - b)], blinds[0]);
-        let w = commit(|_, mu| [mu, -(mu * mu)], blinds[1]);
+        let u = encode([commit(|b, mu| [b, mu * (Scalar::ONE - b - b)], blinds[0])]);
+        let w = encode([commit(|_, mu| [mu, -(mu * mu)], blinds[1]) + G * self.slip]);
 
         let (day, bucket) = (HEADER.day.to_le_bytes(), HEADER.bucket.to_le_bytes());
         let header = [&[1][..], &HEADER.manifest_id, &day, &bucket, &HEADER.binding].concat();
         let tag = Tag::prove(&HEADER.manifest_id, &self.tag_origin, &self.tag_r, &mut seeded(7));
+        let (points, z_t) = tag.as_bytes().split_last_chunk().unwrap();
+        let tag = [points, (codec::scalar("z_T", z_t).unwrap() + self.slip).as_bytes()].concat();
         let c = self.ciphertexts(network, &keys);
         let s = rules.settings();
         let numbers =
             [s.ads, rules.planes() as u32, s.trustees, s.max_batch, s.view_sigma, s.flag_sigma];
         let mut transcript = Transcript::new("blindtab/ballot/v1");
         transcript.append("rules", numbers.map(u32::to_le_bytes).as_flattened());
-        transcript.append("header", &header).append("tag", tag.as_bytes()).append("c", &sha256(&c));
+        transcript.append("header", &header).append("tag", &tag).append("c", &sha256(&c));
         transcript.append("U", &u).append("W", &w);
         let beta: Vec<_> = transcript
             .challenge_weights("beta", rules.ads())
@@ -180,6 +184,6 @@ impl Plan {
         let f = b.iter().zip(&mu).map(|(b, mu)| b * x + mu);
         let responses =
             f.chain([blinds[0] * x + blinds[1], z]).flat_map(|scalar| scalar.to_bytes());
-        [header, tag.as_bytes().to_vec(), c, u, w, big_q, big_r, responses.collect()].concat()
+        [header, tag, c, u, w, big_q, big_r, responses.collect()].concat()
     }
 }

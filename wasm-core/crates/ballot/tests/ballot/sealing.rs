@@ -56,6 +56,7 @@ fn stored_sums_add_and_subtract() {
 
     let code = |bytes: &[u8]| Sum::from_bytes(rules, bytes).err().unwrap().code();
     assert_eq!(code(&both[..both.len() - 1]), "bad_length");
+    assert_eq!(code(&[&both[..], &[0]].concat()), "bad_length");
     assert_eq!(code(&[&[2], &both[1..]].concat()), "unknown_version");
     assert_eq!(code(&[&both[..both.len() - 1], &[0xff]].concat()), "bad_encoding");
 }

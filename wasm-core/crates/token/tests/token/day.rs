@@ -88,7 +88,10 @@ fn a_server_cannot_mark_a_device_by_issuing_on_other_terms() {
     let last = other_key.len() - 96;
     last_token_marked[last..].copy_from_slice(&other_key[last..]);
 
+    let first_day_alone = [&[1, 1], &exchange.honest_reply()[2..][..2 * 96]].concat();
+
     for reply in [
+        first_day_alone,
         other_key,
         last_token_marked,
         exchange.reply(&exchange.key, &[8; 32], DAY),

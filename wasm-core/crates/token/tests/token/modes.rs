@@ -1,5 +1,7 @@
 use blindtab_group::Coded;
-use blindtab_token::{Blind, Element, SecretKey, TokenError, poprf, voprf};
+use blindtab_token::{Blind, Element, Evaluation, SecretKey, TokenError, poprf, voprf};
+use curve25519_dalek::Scalar;
+use sha2::{Digest, Sha512};
 
 use crate::rng;
 
@@ -31,6 +33,9 @@ fn a_server_cannot_mark_reorder_or_drop_part_of_a_batch() {
     one_marked.elements[1] = marked.elements[1];
     reordered.elements.swap(0, 2);
     let short = voprf::blind_evaluate(&key, &elements(&blinds[..2]), rng).unwrap();
+    let empty = Evaluation { elements: Vec::new(), ..honest };
+    let nothing = voprf::finalize(key.public_key(), &[], &empty);
+    assert_eq!(nothing.unwrap_err().code(), "bad_token_request");
     for cheat in [marked, one_marked, reordered, short] {
         assert_eq!(voprf::finalize(key.public_key(), &blinds, &cheat), Err(TokenError::Proof));
     }
@@ -68,4 +73,22 @@ fn what_two_bytes_cannot_frame_is_refused() {
 fn zero_is_neither_a_key_nor_an_element() {
     assert_eq!(SecretKey::from_bytes(&[0; 32]).err().unwrap().code(), "bad_encoding");
     assert_eq!(Element::from_bytes("key", &[0; 32]).unwrap_err().code(), "bad_encoding");
+}
+
+#[test]
+fn a_key_that_cancels_the_public_input_is_refused_by_both_sides() {
+    // HashToScalar of the framed public input "x".
+    let label = b"HashToScalar-OPRFV1-\x02-ristretto255-SHA512\x29";
+    let first = Sha512::digest([&[0; 128][..], b"Info\0\x01x\0\x40\0", label].concat());
+    let tweak = Scalar::from_hash(Sha512::new_with_prefix([&first[..], &[1], label].concat()));
+    let key = SecretKey::from_bytes((-tweak).as_bytes()).unwrap();
+
+    let rng = &mut rng(5);
+    let blinds = poprf::blind(&[b"input"], rng).unwrap();
+    let evaluation = poprf::blind_evaluate(&key, b"y", &elements(&blinds), rng).unwrap();
+    let errors = [
+        poprf::evaluate(&key, b"x", b"input").err(),
+        poprf::finalize(key.public_key(), b"x", &blinds, &evaluation).err(),
+    ];
+    assert_eq!(errors.map(|error| error.unwrap().code()), ["bad_encoding"; 2]);
 }

@@ -116,6 +116,8 @@ fn an_audit_catches_biased_or_absent_noise_and_a_borrowed_tag() {
     assert_eq!(audit(&NoiseTerms { trustee: 1, ..terms }, &honest), "bad_noise");
     assert_eq!(audit(&NoiseTerms { manifest_id: [8; 32], ..terms }, &honest), "bad_noise");
     assert_eq!(code(noise_seed(1).audit(&terms, &honest)), "bad_noise");
+    let tag = noise_seed(1).ballot(&terms).unwrap().tag;
+    assert_eq!(audit(&terms, &NoiseBallot { tag, sum: honest.sum.clone() }), "bad_noise");
 }
 
 #[test]
