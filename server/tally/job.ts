@@ -48,7 +48,7 @@ export const tallyJob: Job = {
  * that has a request is left to the trustees, who may have answered it before the restore.
  */
 export const spoiltJob: Job = {
-  name: 'spoilt batches',
+  name: 'spoilt-batches',
   async run(context) {
     const spoilt = await spoiltBatches(context.store);
     if (spoilt.length === 0) return;

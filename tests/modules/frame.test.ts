@@ -15,6 +15,7 @@ import { documentId, signDocument } from '../../protocol/signed.ts';
 import { readConfig } from '../../server/config.ts';
 import { folderShelf } from '../../server/modules/cli/folder-shelf.ts';
 import { updateMirror } from '../../server/modules/cli/mirror.ts';
+import { ensureRootKey, signWithRoot } from '../../server/modules/cli/root-key.ts';
 import { switchOn, withModule } from '../../server/modules/cli/switch.ts';
 import { directoryReader, publishKeys, readChain } from '../../server/modules/key-directory.ts';
 import { getSecret } from '../../server/modules/secrets.ts';
@@ -87,6 +88,20 @@ describe('a key directory', () => {
     const rows = await context.store.selectFrom('secrets').select('wrapped').execute();
     expect(rows.map(({ wrapped }) => toHex(wrapped)).join()).not.toContain(toHex(secret));
   });
+});
+
+it('a root key signs nothing on a store that has lost one of its links', async () => {
+  const { context } = await testContext();
+  const add = (terms) =>
+    signWithRoot(context, 'toll', context, (secret) =>
+      publishKeys(context, kind, secret, { add: [{ terms, secret }] }),
+    );
+  await ensureRootKey('toll', context);
+  await add(a);
+  await add(c);
+  await context.store.deleteFrom('key_links').where('serial', '=', 1).execute();
+  await expect(add({ month: 3, key: 'new' })).rejects.toThrow('would fork the directory');
+  expect((await readChain(context.store, 'toll')).links).toHaveLength(1);
 });
 
 describe("an app's copy of it", () => {

@@ -9,8 +9,8 @@ import type { Config } from '../../../config.ts';
 import {
   ensureRootKey,
   type RootKeyOptions,
-  readRootKey,
   rootKeyPath,
+  signWithRoot,
 } from '../../cli/root-key.ts';
 import { switchOn, withModule } from '../../cli/switch.ts';
 import { bankOf } from '../bank.ts';
@@ -35,7 +35,10 @@ export async function init(
       return await bankOf(context).keys();
     } catch (error) {
       if (asRefusal(error)?.code !== 'not_ready') throw error;
-      return foundBank(context, await ensureRootKey('cash', options), options, options);
+      await ensureRootKey('cash', options);
+      return signWithRoot(context, 'cash', options, (root) =>
+        foundBank(context, root, options, options),
+      );
     }
   });
   const path = rootKeyPath('cash', options);
@@ -46,7 +49,7 @@ export function rotate(options: Options & Schedule): Promise<void> {
   return withModule(options.dir, 'cash', async (context) => {
     showPeriods(
       options.json,
-      await rotateKeys(context, await readRootKey('cash', options), options),
+      await signWithRoot(context, 'cash', options, (root) => rotateKeys(context, root, options)),
     );
   });
 }
@@ -78,7 +81,7 @@ export function revoke(named: string[], options: Options & { all?: boolean }): P
     const live = [...coins.values()].filter((key) => !key.revoked && today < key.depositEnd);
     const revoked = options.all ? [receipts, ...live].map(({ kid }) => kid) : named;
     if (revoked.length > 1024) throw new Refusal('too_large', 'revoke at most 1,024 keys at once');
-    await revokeKeys(context, await readRootKey('cash', options), revoked);
+    await signWithRoot(context, 'cash', options, (root) => revokeKeys(context, root, revoked));
     show(options.json, { revoked }, [
       `Keys revoked: ${revoked.length}. Those in use are replaced.`,
     ]);

@@ -6,7 +6,7 @@ import { parse } from '../../../../protocol/parse.ts';
 import { MAX_FARE, Mode, Terms } from '../../../../protocol/ride/terms.ts';
 import { type Shared, show, subcommand, wholeNumber } from '../../../cli/options.ts';
 import { configPath, readConfig } from '../../../config.ts';
-import { ensureRootKey, readRootKey, rootKeyOption, rootKeyPath } from '../../cli/root-key.ts';
+import { ensureRootKey, rootKeyOption, rootKeyPath, signWithRoot } from '../../cli/root-key.ts';
 import { switchOn, withModule } from '../../cli/switch.ts';
 import { readCityFile } from '../city-file.ts';
 import { checkCity, publishTerms, type TermsChange, type TermsInForce } from '../terms.ts';
@@ -44,9 +44,12 @@ export function addTermsCommands(ride: Command): void {
         const ways = `run \`blindtab cash init --dir ${dir}\` first, or give --bank`;
         throw new Refusal('bad_config', `rides are paid in cash, so they need a bank: ${ways}`);
       }
-      const inForce = await switchOn(dir, 'ride', {}, async (context) =>
-        publishTerms(context, await ensureRootKey('ride', options), change),
-      );
+      const inForce = await switchOn(dir, 'ride', {}, async (context) => {
+        await ensureRootKey('ride', options);
+        return signWithRoot(context, 'ride', options, (root) =>
+          publishTerms(context, root, change),
+        );
+      });
       showTerms(options, inForce, [
         `Move ${rootKeyPath('ride', options)} off this machine: only \`blindtab ride rotate\` needs it.`,
         `Start with \`blindtab ride serve --dir ${dir}\`. The pages are /rider/ and /driver/.`,
@@ -57,8 +60,9 @@ export function addTermsCommands(ride: Command): void {
     .option('--city <file>', 'a new map')
     .option('--new-keys', "replace the issuing keys, and void today's passes")
     .action(async (options: Options) => {
-      const inForce = await withModule(options.dir, 'ride', async (context) =>
-        publishTerms(context, await readRootKey('ride', options), await changeOf(options)),
+      const change = await changeOf(options);
+      const inForce = await withModule(options.dir, 'ride', (context) =>
+        signWithRoot(context, 'ride', options, (root) => publishTerms(context, root, change)),
       );
       showTerms(options, inForce, []);
     });

@@ -12,14 +12,14 @@ import { configPath } from '../../../config.ts';
 import {
   ensureRootKey,
   type RootKeyOptions,
-  readRootKey,
   rootKeyOption,
   rootKeyPath,
+  signWithRoot,
 } from '../../cli/root-key.ts';
 import { switchOn } from '../../cli/switch.ts';
 import { revokeKey, rotateKeys } from '../keys.ts';
 import { TollSettings } from '../settings.ts';
-import { openToll } from '../toll.ts';
+import { openToll, type Toll } from '../toll.ts';
 import { amount, parsedBy, withToll } from './options.ts';
 
 type KeyOptions = Shared & RootKeyOptions & { months: number };
@@ -68,8 +68,8 @@ export function addSetupCommands(toll: Command): void {
       const given = { scheme, suite, currency, billing, registration, classes };
       const settings = parse(TollSettings, given, 'the settings', 'bad_config');
       const summary = await switchOn(dir, 'toll', settings, async (context) => {
-        const root = await ensureRootKey('toll', options);
-        return summaryOf(await rotateKeys(openToll(context), root, options.months));
+        await ensureRootKey('toll', options);
+        return rotate(openToll(context), options);
       });
       show(options.json, summary, [
         `Tolls are on, with the settings in ${configPath(dir)}.`,
@@ -86,8 +86,7 @@ export function addSetupCommands(toll: Command): void {
     .addOption(rootKeyOption('toll'))
     .action((options: KeyOptions) =>
       withToll(options.dir, async (toll) => {
-        const root = await readRootKey('toll', options);
-        const summary = summaryOf(await rotateKeys(toll, root, options.months));
+        const summary = await rotate(toll, options);
         show(options.json, summary, [
           `There are keys through ${summary.keysThrough ?? 'no month'}.`,
         ]);
@@ -98,7 +97,7 @@ export function addSetupCommands(toll: Command): void {
     .addOption(rootKeyOption('toll'))
     .action((kid: string, options: KeyOptions) =>
       withToll(options.dir, async (toll) => {
-        await revokeKey(toll, await readRootKey('toll', options), kid);
+        await signWithRoot(toll.context, 'toll', options, (root) => revokeKey(toll, root, kid));
         show(options.json, { revoked: kid }, [
           'Revoked. Its tokens can be refunded, and drivers must buy new ones.',
         ]);
@@ -119,5 +118,13 @@ export function addSetupCommands(toll: Command): void {
         })),
       );
     }),
+  );
+}
+
+async function rotate(toll: Toll, options: KeyOptions): Promise<ReturnType<typeof summaryOf>> {
+  return summaryOf(
+    await signWithRoot(toll.context, 'toll', options, (root) =>
+      rotateKeys(toll, root, options.months),
+    ),
   );
 }
