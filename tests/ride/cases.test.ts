@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import * as core from '#core/ride.js';
 import { keyOf } from '../../apps/ride/tickets.ts';
 import { customersOf } from '../../demo/cash/bank.ts';
-import { newDriver, newRider } from '../../demo/ride/people.ts';
+import { newDriver, newRider, riderPhone } from '../../demo/ride/people.ts';
 import { fromHex } from '../../protocol/bytes.ts';
 import { RECORD } from '../../protocol/ride/record.ts';
 import { signBody } from '../../protocol/signed.ts';
@@ -109,6 +109,11 @@ describe.each(ENGINES)('on %s', (engine) => {
     expect(Buffer.concat(letters).includes('umbrella')).toBe(false);
 
     await setStatus(store, (await driver.app.view()).account.key, 'banned');
+    await expect(callAs(driver, 'claim', rating(5))).rejects.toThrow('banned');
+    const { id: box } = cases.find(({ kind }) => kind === 'lost_item');
+    await expect(callAs(driver, 'letter', { case: box, number: 1, body: '' })).rejects.toThrow(
+      'banned',
+    );
     town.clock.time += 30 * DAY_MS;
     await expect(callAs(rider, 'claim', rating(4))).rejects.toEqual(refused('not_found'));
     await driver.app.tick();
@@ -119,6 +124,7 @@ describe.each(ENGINES)('on %s', (engine) => {
 it('hears a no-show only with its fee, and drops it if the rider signed that she boarded', async () => {
   const town = await testTown();
   const { rider, driver } = await pair(town);
+  const copy = riderPhone(town, new Map(rider.texts));
   await play([rider, driver]);
   const ridden = await lastRide(rider);
   await driver.app.tick();
@@ -149,6 +155,10 @@ it('hears a no-show only with its fee, and drops it if the rider signed that she
   await expect(callAs(driver, 'claim', noShow(missed.feeBill, missed.fee))).rejects.toEqual(
     refused('forbidden'),
   );
+  // A copy of her wallet still holds the coins of the first ride's fee.
+  await driver.till.deposit();
+  const spent = noShow(missed.feeBill, await copy.wallet.pay(missed.feeBill));
+  await expect(callAs(rider, 'claim', spent)).rejects.toThrow(/did not credit/);
   expect(await listCases(town.context.store)).toEqual([]);
 
   for (const { id } of [ridden, missed]) await rider.app.reportNoShow(id);

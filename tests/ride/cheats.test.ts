@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import * as core from '#core/ride.js';
 import { keyOf, newOrder } from '../../apps/ride/tickets.ts';
 import { customersOf } from '../../demo/cash/bank.ts';
-import { newDriver, newRider } from '../../demo/ride/people.ts';
+import { newDriver, newRider, riderPhone } from '../../demo/ride/people.ts';
 import { fromHex, toBase64, toHex } from '../../protocol/bytes.ts';
 import { encodeJson } from '../../protocol/parse.ts';
 import { CALLS, pickId } from '../../protocol/ride/calls.ts';
@@ -120,22 +120,33 @@ describe('a rider', () => {
     }
   });
 
-  it('takes no certificate that says more than she asked for', async () => {
+  it('takes no map and no certificate that is made just for her', async () => {
     const town = await testTown();
     const { secrets } = await termsReader(town.context)();
-    const rider = await newRider(town, 0);
-    town.clock.time += DAY_MS;
-    rider.fetch = async (url, init) => {
+    const rider = riderPhone(town);
+    rider.fetch = async (url, init) =>
+      url.includes('/city/') ? new Response(core.generateCity(2).toBytes()) : fetch(url, init);
+    await rider.app.join();
+    await expect(rider.app.tick()).rejects.toEqual(refused('wrong_city'));
+
+    const marking = (secret, change) => async (url, init) => {
       const response = await fetch(url, init);
       if (!url.endsWith('/tickets')) return response;
       const reply = await response.json();
-      reply.certificates[7] = recertify(secrets.certificate, { mark: 1 })({
-        certificate: reply.certificates[7],
-      }).certificate;
-      return Response.json(reply);
+      const marked = recertify(secret, change)({ certificate: reply.certificates[7] });
+      return Response.json({
+        ...reply,
+        certificates: reply.certificates.with(7, marked.certificate),
+      });
     };
+    rider.fetch = marking(secrets.certificate, { mark: 1 });
     await expect(rider.app.tick()).rejects.toEqual(refused('bad_reply'));
+    rider.fetch = marking(core.newSigningKey(), {});
+    await rider.app.tick();
+    expect(rider.app.heldBecause()).toEqual(refused('bad_signature'));
+
     rider.fetch = fetch;
+    rider.reload();
     await rider.app.tick();
     expect((await rider.app.view()).passes).toBe(20);
   });
@@ -337,5 +348,11 @@ describe('the operator', () => {
     await pickAgain('01');
     await pickAgain('02');
     await expect(pickAgain('03')).rejects.toEqual(refused('forbidden'));
+
+    await town.context.store.updateTable('ride_requests').set({ answers: 127 }).execute();
+    await call('answer', ticket.secret, {});
+    await expect(call('answer', ticket.secret, {})).rejects.toEqual(refused('forbidden'));
+    town.clock.time += 303_000;
+    await expect(call('answer', ticket.secret, {})).rejects.toEqual(refused('not_found'));
   });
 });

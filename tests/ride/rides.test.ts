@@ -285,6 +285,27 @@ describe('one fare is paid', () => {
   });
 });
 
+it('keeps a ride of over an hour, unless a message was erased unread', async () => {
+  const town = await testTown();
+  const { rider, driver } = await pair(town);
+  const anHourWith = async (phone) => {
+    for (const half of [HOUR_MS / 2, HOUR_MS / 2 + 1]) {
+      await phone.app.tick();
+      town.clock.time += half;
+    }
+    await eraseJob.run(town.context);
+  };
+  await play([driver, rider], isAt('riding'));
+  await anHourWith(rider);
+  await driver.app.finish();
+  await idle([driver, rider], 1);
+  expect((await rider.app.view()).ride.step).toBe('rest');
+  await act(rider);
+  await anHourWith(rider);
+  await driver.app.tick();
+  expect((await driver.app.view()).outcome.kind).toBe('left');
+});
+
 it('rounds a fare to 50 cents, and never below the booking fee', () => {
   const tariff = { base: 300, perKm: 180, bookingFee: 200 };
   expect([0, 138, 139, 2500].map((metres) => fareOf(tariff, metres))).toEqual([300, 300, 350, 750]);
