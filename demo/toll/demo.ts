@@ -33,7 +33,7 @@ export async function runTollDemo(options: TollDemoOptions, signal: AbortSignal)
     time: 1000 * monthStart(month),
     config: () => ({
       name: 'Demo Roads',
-      toll: { enabled: true, scheme, suite, registration: 'open' },
+      toll: { enabled: true, scheme, suite, registration: 'open', billing: 'billed' },
     }),
   });
   try {

@@ -42,9 +42,9 @@ const HABITS = {
 };
 type Plate = keyof typeof HABITS;
 
-/** Enough for a month of the commute in `basic`, and prepaid. */
+/** Enough for a month of the commute in `basic`. */
 const PACKS = 3;
-const BALANCE = 20_000_000;
+
 const CHEATING_DAY = 10;
 
 export async function driveMonth(
@@ -53,15 +53,12 @@ export async function driveMonth(
   telling: Telling,
 ): Promise<DriverReport[]> {
   const { say, signal } = telling;
-  const { scheme, billing } = town.toll.settings;
+  const { scheme } = town.toll.settings;
   const cars = new Map<Plate, { car: Car; device: Map<string, string>; slots: Set<number> }>();
   for (const plate of Object.keys(HABITS) as Plate[]) {
     const device = new Map<string, string>();
-    const balance = scheme === 'timed' || billing === 'billed' ? 0 : BALANCE;
-    const car = await worldOf(town.toll, town.url).car(plate, {
-      shelf: memoryShelf(device),
-      balance,
-    });
+
+    const car = await worldOf(town.toll, town.url).car(plate, { shelf: memoryShelf(device) });
     const bought = await car.buy(scheme === 'timed' ? {} : { packs: PACKS });
     say(`${plate} registers, and gets ${bought} blind tokens. It ${HABITS[plate]}.`);
     cars.set(plate, { car, device, slots: new Set() });

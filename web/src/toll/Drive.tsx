@@ -40,7 +40,9 @@ export function Drive({ car, view, info, trips }: Screen & { trips: Trips }): VN
           <div class="body pair">
             <p>
               <span class="figure">{count(total('tokens'))}</span>
-              <small>tokens, in {count(trip.frames)} frames</small>
+              <small>
+                {total('tokens') === 1 ? 'token' : 'tokens'}, in {count(trip.frames)} frames
+              </small>
             </p>
             <p>
               <span class="figure">{money(total('cost'), info.currency)}</span>

@@ -41,7 +41,7 @@ export function PayIn({ view: { bill }, info, act }: Screen): VNode {
           <>
             <PayBill bill={bill} onPaid={pay} />
             <small>Is your cash on another device?</small>
-            <div class="row">
+            <div class="stack">
               <Button onClick={() => saveFile('toll-bill.txt', bill, 'text/plain')}>
                 Save the bill
               </Button>
