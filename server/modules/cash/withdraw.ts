@@ -1,8 +1,8 @@
 // The bank's side of a withdrawal. Across all replicas, an account has at most one session that can
 // be answered under each key; with more, it could forge a coin.
 import { randomBytes } from 'node:crypto';
-import { SigningSession } from '#core/cash.js';
-import { fromHex, toHex } from '../../../protocol/bytes.ts';
+import { openSessions, type SigningSession } from '#core/cash.js';
+import { concat, fromHex, toHex } from '../../../protocol/bytes.ts';
 import { totalOf } from '../../../protocol/cash/amounts.ts';
 import { type CoinKey, coinKey, type Keyring, requireLive } from '../../../protocol/cash/keys.ts';
 import {
@@ -65,12 +65,12 @@ export async function openRound(
     const rows = kids.map((kid) => ({ account: id, kid, sid, replica: url, expires }));
     await replaceSessions(tx, id, rows);
   });
-  const sessions = new Map<string, SigningSession>();
-  for (const kid of kids) {
-    sessions.set(kid, new SigningSession(await bank.secret(kid), fromHex(identity)));
-  }
+  const secrets = concat(await Promise.all(kids.map(bank.secret)));
+  const opened = openSessions(secrets, fromHex(identity));
+  secrets.fill(0);
+  const sessions = new Map(opened.map((session, index) => [kids[index] as string, session]));
   nonces.keep(id, { sid, sessions });
-  const openings = [...sessions.values()].map((session) => toHex(session.opening()));
+  const openings = opened.map((session) => toHex(session.opening()));
   return { sid, replica: url, openings };
 }
 

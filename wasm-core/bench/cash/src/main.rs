@@ -5,7 +5,7 @@ use std::hint::black_box;
 use blindtab_bench::fastest;
 use blindtab_cash::CashError;
 use blindtab_cash::account::{Account, Identity, Registration};
-use blindtab_cash::key::{SecretKey, Terms};
+use blindtab_cash::key::{PublicKey, SecretKey, Terms};
 use blindtab_cash::offer::Bill;
 use blindtab_cash::payment::{HeldCoin, Payment};
 use blindtab_cash::withdraw::{Draft, Nonce};
@@ -24,7 +24,8 @@ fn repeated<T>(mut step: impl FnMut() -> Result<T, CashError>) -> impl FnMut() {
 }
 
 fn main() -> Result<(), CashError> {
-    let [mut rng, mut bank_rng, mut wallet_rng] = [1, 2, 3].map(ChaCha20Rng::seed_from_u64);
+    let [mut rng, mut bank_rng, mut round_rng, mut wallet_rng] =
+        [1, 2, 3, 4].map(ChaCha20Rng::seed_from_u64);
     let (bank, currency) = ([7; 32], *b"EUR");
     let secret = SecretKey::generate(&mut rng);
     let keys = [secret.public_key(Terms { value: 1, currency, ends: [1, 2, 3, 4] })?];
@@ -46,33 +47,53 @@ fn main() -> Result<(), CashError> {
     let bill = Bill::new(&Account::generate(&mut rng), &bank, (1, currency), b"", &mut rng)?;
     let pay = |coins| Ok(Payment::new(&payer, bill.offer(), coins)?.to_bytes());
     let (one, many) = (pay(&coins[..1])?, pay(&coins)?);
+    // The bindings decode a key for each denomination of each payment.
+    let published = key.to_bytes();
+    let check = |payment: &[u8], count: u32| {
+        let keys = (0..count).map(|_| PublicKey::from_bytes(&published));
+        Payment::from_bytes(payment)?.verify(&keys.collect::<Result<Vec<_>, CashError>>()?)
+    };
     let (point, scalar) = (RistrettoPoint::random(&mut rng), Scalar::random(&mut rng));
 
-    let [multiply, register, sign, withdraw, spend, check_one, check_many] = fastest(
-        ROUNDS,
-        [
-            &mut repeated(|| Ok(black_box(scalar) * black_box(point))),
-            &mut repeated(|| Registration::verify(&registration)),
-            &mut repeated(|| {
-                let owner = Identity::from_bytes(&identity)?;
-                let (nonce, opening) = Nonce::open(&secret, &owner, &mut bank_rng);
-                Ok((opening, nonce.answer(&secret, &challenge)?))
-            }),
-            &mut repeated(|| {
-                let (blinded, _) = Draft::blind(key, &owner, &opening, &mut wallet_rng)?;
-                Ok((blinded.challenge(), Draft::from_bytes(&draft)?.finish(key, &owner, &answer)?))
-            }),
-            &mut repeated(|| pay(&coins[..1])),
-            &mut repeated(|| Payment::from_bytes(&one)?.verify(&keys)),
-            &mut repeated(|| Payment::from_bytes(&many)?.verify(&keys)),
-        ],
-    )
-    .map(|timing| timing.cpu_ms / f64::from(REPEATS));
+    let [multiply, register, sign_one, sign_many, withdraw, spend, check_one, check_many] =
+        fastest(
+            ROUNDS,
+            [
+                &mut repeated(|| Ok(black_box(scalar) * black_box(point))),
+                &mut repeated(|| Registration::verify(&registration)),
+                &mut repeated(|| {
+                    let owner = Identity::from_bytes(&identity)?;
+                    let (nonce, opening) = Nonce::open(&secret, &owner, &mut bank_rng);
+                    Ok((opening, nonce.answer(&secret, &challenge)?))
+                }),
+                &mut repeated(|| {
+                    let owner = Identity::from_bytes(&identity)?;
+                    let round =
+                        Nonce::open_round(&[&secret; COINS as usize], &owner, &mut round_rng);
+                    let answers = round.into_iter().map(|(nonce, opening)| {
+                        nonce.answer(&secret, &challenge).map(|answer| (opening, answer))
+                    });
+                    answers.collect::<Result<Vec<_>, CashError>>()
+                }),
+                &mut repeated(|| {
+                    let (blinded, _) = Draft::blind(key, &owner, &opening, &mut wallet_rng)?;
+                    Ok((
+                        blinded.challenge(),
+                        Draft::from_bytes(&draft)?.finish(key, &owner, &answer)?,
+                    ))
+                }),
+                &mut repeated(|| pay(&coins[..1])),
+                &mut repeated(|| check(&one, 1)),
+                &mut repeated(|| check(&many, COINS)),
+            ],
+        )
+        .map(|timing| timing.cpu_ms / f64::from(REPEATS));
 
     let figures = serde_json::json!({
         "multiply_ms": multiply,
         "bank_register_ms": register,
-        "bank_withdraw_ms": sign,
+        "bank_withdraw_ms": sign_many / f64::from(COINS),
+        "bank_withdraw_one_coin_ms": sign_one,
         "wallet_withdraw_ms": withdraw,
         "wallet_pay_ms": spend,
         "check_coin_ms": check_many / f64::from(COINS),

@@ -43,6 +43,23 @@ impl SigningSession {
     }
 }
 
+/// A session under each of these keys, whose secrets come end to end. It is faster than one by one.
+#[export]
+pub fn open_sessions(key_secrets: &[u8], identity: &[u8]) -> Result<Vec<SigningSession>> {
+    let owner = Identity::from_bytes(identity).map_err(coded)?;
+    let mut keys = Vec::new();
+    for secret in key_secrets.chunks(32) {
+        keys.push(Box::new(SecretKey::from_bytes(secret).map_err(coded)?));
+    }
+    let borrowed: Vec<&SecretKey> = keys.iter().map(Box::as_ref).collect();
+    let round = Nonce::open_round(&borrowed, &owner, &mut rng());
+    let mut sessions = Vec::new();
+    for ((nonce, opening), key) in round.into_iter().zip(keys) {
+        sessions.push(SigningSession { opening, secrets: Some((nonce, key)) });
+    }
+    Ok(sessions)
+}
+
 /// What a wallet stores before it sends the challenge.
 #[export(object)]
 pub struct BlindedCoin {

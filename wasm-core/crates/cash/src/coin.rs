@@ -4,6 +4,7 @@
 //! that out can recover money but can never spend twice.
 
 use blindtab_group::codec::{self, Reader};
+use curve25519_dalek::ristretto::CompressedRistretto;
 use curve25519_dalek::traits::{IsIdentity, MultiscalarMul, VartimeMultiscalarMul};
 use curve25519_dalek::{RistrettoPoint, Scalar};
 use zeroize::Zeroizing;
@@ -34,9 +35,8 @@ impl Face {
     }
 
     /// c', given the signature's commitments over the bases G and A.
-    pub fn challenge(&self, over_g: &RistrettoPoint, over_a: &RistrettoPoint) -> Scalar {
-        let [over_g, over_a] = [over_g, over_a].map(|point| point.compress().to_bytes());
-        suite::scalar("coin", &[&self.kid, &self.a, &self.b, &self.z, &over_g, &over_a])
+    pub fn challenge(&self, over_g: CompressedRistretto, over_a: CompressedRistretto) -> Scalar {
+        suite::scalar("coin", &[&self.kid, &self.a, &self.b, &self.z, &over_g.0, &over_a.0])
     }
 }
 
@@ -74,8 +74,8 @@ impl Coin {
         suite::id("coin id", &[&self.face.kid, &self.face.a, &self.face.b])
     }
 
-    /// A and B, if `key` signed this coin.
-    pub(crate) fn vartime_verify(&self, key: &PublicKey) -> Option<[RistrettoPoint; 2]> {
+    /// A and B, and half of each of the signature's commitments, r'·G − c'·X and r'·A − c'·Z'.
+    fn vartime_open(&self, key: &PublicKey) -> Option<([RistrettoPoint; 2], [RistrettoPoint; 2])> {
         let Face { kid, a, b, z } = &self.face;
         let [a, b, z] = [a, b, z].map(|bytes| codec::point("a coin's point", bytes).ok());
         let (a, b, z) = (a?, b?, z?);
@@ -83,10 +83,29 @@ impl Coin {
         if kid != key.id() || a.is_identity() {
             return None;
         }
-        let over_g =
-            RistrettoPoint::vartime_double_scalar_mul_basepoint(&-self.c, &key.point, &self.r);
-        let over_a = RistrettoPoint::vartime_multiscalar_mul([self.r, -self.c], [a, z]);
-        (self.c == self.face.challenge(&over_g, &over_a)).then_some([a, b])
+        let (r, c) = (self.r.div_by_2(), -self.c.div_by_2());
+        let over_g = RistrettoPoint::vartime_double_scalar_mul_basepoint(&c, &key.point, &r);
+        Some(([a, b], [over_g, RistrettoPoint::vartime_multiscalar_mul([r, c], [a, z])]))
+    }
+
+    /// Each coin's A and B, if its key signed it.
+    pub(crate) fn vartime_verify(
+        coins: &[(&Self, &PublicKey)],
+    ) -> Result<Vec<[RistrettoPoint; 2]>, CashError> {
+        let unsigned = |index: usize| CashError::CoinSignature { coin: index + 1 };
+        let (mut points, mut halves) = (Vec::new(), Vec::new());
+        for (index, (coin, key)) in coins.iter().enumerate() {
+            let (own, commitments) = coin.vartime_open(key).ok_or(unsigned(index))?;
+            points.push(own);
+            halves.extend(commitments);
+        }
+        // The doubles of many points are encoded with one inversion, and no square root.
+        let commitments = RistrettoPoint::double_and_compress_batch(&halves);
+        let mut signatures = coins.iter().zip(commitments.as_chunks::<2>().0);
+        match signatures.position(|((coin, _), [g, a])| coin.c != coin.face.challenge(*g, *a)) {
+            Some(index) => Err(unsigned(index)),
+            None => Ok(points),
+        }
     }
 
     /// Checks a request to reclaim this coin, and gives the blinded challenge c = c'/α.
@@ -99,7 +118,7 @@ impl Coin {
         owner: &Identity,
         seed: &Seed,
     ) -> Result<[u8; 32], CashError> {
-        let [a, _] = self.vartime_verify(key).ok_or(CashError::CoinSignature { coin: 1 })?;
+        let [a, _] = Self::vartime_verify(&[(self, key)])?[0];
         if a != *seed.s() * owner.m {
             return Err(CashError::NotOwner);
         }

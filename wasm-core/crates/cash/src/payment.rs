@@ -10,9 +10,10 @@
 use std::sync::LazyLock;
 
 use blindtab_group::codec::Reader;
-use curve25519_dalek::Scalar;
+use blindtab_group::transcript::Transcript;
 use curve25519_dalek::ristretto::VartimeRistrettoPrecomputation;
-use curve25519_dalek::traits::VartimePrecomputedMultiscalarMul;
+use curve25519_dalek::traits::{IsIdentity, VartimePrecomputedMultiscalarMul};
+use curve25519_dalek::{RistrettoPoint, Scalar};
 use zeroize::Zeroizing;
 
 use crate::account::Account;
@@ -130,24 +131,46 @@ impl Payment {
 
     /// Checks each coin under its key among `keys`, each response, and the sum.
     pub fn verify(self, keys: &[PublicKey]) -> Result<VerifiedPayment, CashError> {
-        let mut total = 0;
+        let mut signed = Vec::new();
         for (paid, coin) in self.coins.iter().zip(1..) {
             let key = keys.iter().find(|key| key.id() == paid.kid());
             let key = key.ok_or(CashError::UnknownKey { coin })?;
             if key.terms().currency != self.offer.currency() {
                 return Err(CashError::Currency { coin });
             }
-            let [a, b] = paid.coin.vartime_verify(key).ok_or(CashError::CoinSignature { coin })?;
-            let d = challenge(&self.id, &paid.id);
-            if b != BASES.vartime_mixed_multiscalar_mul([paid.r1, paid.r2], [-d], [a]) {
-                return Err(CashError::Response { coin });
-            }
-            total += key.terms().value;
+            signed.push((&paid.coin, key));
         }
+        let points = Coin::vartime_verify(&signed)?;
+        if !self.vartime_responds(&self.coins, &points) {
+            let mut alone = self.coins.chunks(1).zip(points.chunks(1));
+            let index = alone.position(|(paid, points)| !self.vartime_responds(paid, points));
+            return Err(CashError::Response { coin: index.unwrap_or(0) + 1 });
+        }
+        let total: u32 = signed.iter().map(|(_, key)| key.terms().value).sum();
         if total < self.offer.amount() {
             return Err(CashError::Underpaid { total, amount: self.offer.amount() });
         }
         Ok(VerifiedPayment { payment: self, total })
+    }
+
+    /// Whether r1·G1 + r2·G2 = d·A + B for each of these coins, as one weighted sum.
+    fn vartime_responds(&self, coins: &[PaidCoin], points: &[[RistrettoPoint; 2]]) -> bool {
+        // Weights are drawn after every response is fixed, so two bad ones cannot cancel.
+        let mut transcript = Transcript::new("blindtab/cash/v1/weights");
+        transcript.append("payment", &self.id);
+        for paid in coins {
+            transcript.append("r1", paid.r1.as_bytes()).append("r2", paid.r2.as_bytes());
+        }
+        let weights = transcript.challenge_weights("weights", coins.len() - 1);
+        let weights = std::iter::once(1u128).chain(weights).map(Scalar::from);
+
+        let (mut sums, mut scalars) = ([Scalar::ZERO; 2], Vec::new());
+        for (paid, weight) in coins.iter().zip(weights) {
+            sums[0] -= weight * paid.r1;
+            sums[1] -= weight * paid.r2;
+            scalars.extend([weight * challenge(&self.id, &paid.id), weight]);
+        }
+        BASES.vartime_mixed_multiscalar_mul(sums, scalars, points.as_flattened()).is_identity()
     }
 }
 

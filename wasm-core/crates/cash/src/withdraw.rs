@@ -8,7 +8,11 @@
 //! wallet  r' = α·r + β                                               Draft::finish
 //! ```
 
+use std::sync::LazyLock;
+
 use blindtab_group::codec::{self, Reader};
+use blindtab_group::vector::FixedBases;
+use curve25519_dalek::constants::RISTRETTO_BASEPOINT_POINT;
 use curve25519_dalek::traits::{MultiscalarMul, VartimeMultiscalarMul};
 use curve25519_dalek::{RistrettoPoint, Scalar};
 use rand_core::CryptoRng;
@@ -21,6 +25,16 @@ use crate::{CashError, VERSION, suite};
 
 /// The bank's first message: Z, a and b.
 pub const OPENING_BYTES: usize = 3 * 32;
+
+/// How many multiples of a point are made at once.
+const LANES: usize = 4;
+
+static BASE: LazyLock<FixedBases> = LazyLock::new(|| lanes_of(&RISTRETTO_BASEPOINT_POINT));
+
+fn lanes_of(point: &RistrettoPoint) -> FixedBases {
+    let encodings = [point.compress().to_bytes(); LANES];
+    FixedBases::decompress("a base", &encodings).expect("a point's own encoding is canonical")
+}
 
 /// w. Two answers under one w reveal x, so answering consumes it, and it must never reach a disk.
 /// It is boxed so that a move leaves no copy behind.
@@ -41,6 +55,30 @@ impl Nonce {
             *field = point.compress().to_bytes();
         }
         (Self(Box::new(w)), opening)
+    }
+
+    /// [`Nonce::open`] under each key. They share one table of M, which pays from four coins up.
+    pub fn open_round(
+        keys: &[&SecretKey],
+        owner: &Identity,
+        rng: &mut impl CryptoRng,
+    ) -> Vec<(Self, [u8; OPENING_BYTES])> {
+        if keys.len() < LANES {
+            return keys.iter().map(|key| Self::open(key, owner, rng)).collect();
+        }
+        let m = lanes_of(&owner.m);
+        let mut round = Vec::with_capacity(keys.len());
+        for keys in keys.chunks(LANES) {
+            let xs = Zeroizing::new(keys.iter().map(|key| *key.0).collect::<Vec<_>>());
+            let ws = Zeroizing::new(keys.iter().map(|_| *suite::random(rng)).collect::<Vec<_>>());
+            let [z, a, b] = [m.multiples(&xs), BASE.multiples(&ws), m.multiples(&ws)];
+            for (lane, w) in ws.iter().enumerate() {
+                let mut opening = [0; OPENING_BYTES];
+                opening.copy_from_slice([z[lane], a[lane], b[lane]].as_flattened());
+                round.push((Self(Box::new(Zeroizing::new(*w))), opening));
+            }
+        }
+        round
     }
 
     /// r = w + c·x.
@@ -83,8 +121,8 @@ impl Draft {
         };
         let s_alpha = Zeroizing::new(*s * *alpha);
         let c = face.challenge(
-            &(*alpha * a + RistrettoPoint::mul_base(&beta)),
-            &RistrettoPoint::multiscalar_mul([&*s_alpha, &*beta], [b, blinded]),
+            (*alpha * a + RistrettoPoint::mul_base(&beta)).compress(),
+            RistrettoPoint::multiscalar_mul([&*s_alpha, &*beta], [b, blinded]).compress(),
         );
         Ok((Self { face, c, opening, seed, beta }, spend_key))
     }

@@ -152,3 +152,29 @@ fn a_key_has_a_nonzero_point_a_denomination_and_ordered_dates() {
         assert!(matches!(secret.public_key(terms), Err(CashError::Key(_))));
     }
 }
+
+#[test]
+fn errors_in_two_responses_do_not_cancel_and_a_bad_coin_is_named() {
+    let mut world = World::new();
+    let payer = world.account();
+    let coins = world.coins(&payer, &[0, 1, 2]);
+    let paid = world.pay(&payer, 7, &coins);
+    // Fields 4 to 7 of a paid coin are c', r', r1 and r2.
+    type Change = fn(Scalar) -> Scalar;
+    let changed = |changes: &[(usize, usize, Change)]| {
+        let mut bytes = paid.clone();
+        for &(coin, field, change) in changes {
+            let field = &mut bytes[HEADER + coin * PaidCoin::BYTES + 32 * field..][..32];
+            let old = Scalar::from_bytes_mod_order(<[u8; 32]>::try_from(&*field).unwrap());
+            field.copy_from_slice(change(old).as_bytes());
+        }
+        world.check(&bytes).unwrap_err()
+    };
+    let up: Change = |old| old + Scalar::ONE;
+    let down: Change = |old| old - Scalar::ONE;
+    let zero: Change = |_| Scalar::ZERO;
+    assert_eq!(changed(&[(1, 6, up), (2, 6, down)]), CashError::Response { coin: 2 });
+    assert_eq!(changed(&[(0, 7, up), (2, 7, down)]), CashError::Response { coin: 1 });
+    // Both commitments are then the identity, which must not upset the encoding of the others.
+    assert_eq!(changed(&[(2, 4, zero), (2, 5, zero)]), CashError::CoinSignature { coin: 3 });
+}

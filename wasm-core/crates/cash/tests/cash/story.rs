@@ -1,8 +1,12 @@
 //! What honest parties get, and what a double spender gets.
 
 use blindtab_cash::account::Registration;
+use blindtab_cash::key::SecretKey;
 use blindtab_cash::payment::Payment;
+use blindtab_cash::withdraw::Nonce;
 use blindtab_cash::{CashError, guilt};
+use rand_chacha::ChaCha20Rng;
+use rand_core::SeedableRng;
 
 use crate::{BANK, World, identity};
 
@@ -76,4 +80,21 @@ fn only_its_owner_and_seed_lead_a_coin_back_to_its_withdrawal() {
         held.coin.reclaim(&world.keys[1], &owner, &held.seed),
         Err(CashError::CoinSignature { coin: 1 })
     );
+}
+
+#[test]
+fn a_round_gives_the_same_bytes_as_its_sessions_one_by_one() {
+    let mut world = World::new();
+    let owner = identity(&world.account());
+    for count in [0, 1, 4, 7, 16] {
+        let keys: Vec<&SecretKey> = world.secrets.iter().cycle().take(count).collect();
+        let [mut one, mut other] = [5, 5].map(ChaCha20Rng::seed_from_u64);
+        let round = Nonce::open_round(&keys, &owner, &mut one);
+        assert_eq!(round.len(), count);
+        for ((nonce, opening), key) in round.into_iter().zip(keys) {
+            let (alone, expected) = Nonce::open(key, &owner, &mut other);
+            assert_eq!(opening, expected);
+            assert_eq!(nonce.answer(key, &[1; 32]).unwrap(), alone.answer(key, &[1; 32]).unwrap());
+        }
+    }
 }
