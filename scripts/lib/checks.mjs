@@ -72,7 +72,7 @@ export const checkTasks = [
     spare: true,
     async run(job) {
       for (const project of ['.', 'scripts', 'web', 'extension']) {
-        await job.run(tool('tsc'), ['--project', project, '--noEmit', '--incremental', 'false']);
+        await job.run(tool('tsc'), ['--project', project]);
       }
     },
   },
