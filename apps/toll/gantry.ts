@@ -13,6 +13,7 @@ import {
   bestVerdict,
   isTwoLanes,
   LIVE_CHECK,
+  MAX_PASSAGE_FRAMES,
   MAX_SIGHTING_FRAMES,
   MAX_SIGHTINGS,
   Passage,
@@ -123,23 +124,29 @@ export function createGantry(deps: GantryDeps): Gantry {
     return key;
   }
 
-  /** One sound frame for each token. Offline, that includes the token's proof. */
-  function screen(texts: readonly string[], time: number): Screened[] {
+  /** Offline, a sound frame also has a good proof, if its key lets anyone check that. */
+  function screenOne(text: string, time: number): Screened | undefined {
+    const frame = fromBase64(text);
+    const key = directory && keyOfFrame(core, directory, frame);
+    if (!key || key.revoked) return undefined;
+    const hearings = [{ frame, time, position, priceClass }];
+    const [checked] =
+      offline && key.terms.scheme !== 'spot' && key.terms.suite !== 'voprf'
+        ? core.checkFrames(coreKey(key.terms), undefined, hearings)
+        : core.screenFrames(coreKey(key.terms), hearings);
+    return checked?.info ? { text, frame, key, info: checked.info } : undefined;
+  }
+
+  /** One sound frame for each token, and the frames that are not sound. */
+  function screen({ frames, time }: Sighting): { sound: Screened[]; refused: string[] } {
     const byToken = new Map<string, Screened>();
-    for (const text of texts) {
-      const frame = fromBase64(text);
-      const key = directory && keyOfFrame(core, directory, frame);
-      if (!key || key.revoked) continue;
-      const hearings = [{ frame, time, position, priceClass }];
-      const [checked] =
-        offline && key.terms.scheme !== 'spot'
-          ? core.checkFrames(coreKey(key.terms), undefined, hearings)
-          : core.screenFrames(coreKey(key.terms), hearings);
-      const info = checked?.info;
-      if (info && !byToken.has(toHex(info.id)))
-        byToken.set(toHex(info.id), { text, frame, key, info });
+    const refused: string[] = [];
+    for (const text of frames) {
+      const one = screenOne(text, time);
+      if (!one) refused.push(text);
+      else if (!byToken.has(toHex(one.info.id))) byToken.set(toHex(one.info.id), one);
     }
-    return [...byToken.values()];
+    return { sound: [...byToken.values()], refused };
   }
 
   function checkOwnList({ frame, key: { terms }, info }: Screened, lane: number): Verdict {
@@ -153,7 +160,7 @@ export function createGantry(deps: GantryDeps): Gantry {
   async function judge(passage: Passage, heard: Sighting): Promise<Outcome> {
     const { time, lane } = heard;
     const key = await keyAt(time);
-    const sound = screen(passage.frames, time);
+    const { sound, refused } = screen(heard);
     // Every token is judged, so that a flood of false ones cannot crowd out a car's own.
     const parts = Array.from({ length: Math.ceil(sound.length / MAX_SIGHTING_FRAMES) }, (_, part) =>
       sound.slice(part * MAX_SIGHTING_FRAMES, (part + 1) * MAX_SIGHTING_FRAMES),
@@ -162,20 +169,26 @@ export function createGantry(deps: GantryDeps): Gantry {
 
     function defer(outcome: Outcome): Outcome {
       // The operator may know a key that the gantry does not.
-      const worthSending = sightings.length === 0 && heard.frames.length > 0 ? [heard] : sightings;
+      const unsound = { time, lane, frames: refused.slice(0, MAX_SIGHTING_FRAMES) };
+      const worthSending = sound.length === 0 && refused.length > 0 ? [unsound] : sightings;
       for (const sighting of worthSending) store.enqueue({ sighting });
       return outcome;
     }
-    function accuse(outcome: Outcome, sighting = heard): Outcome {
-      const { plate, confidence, receiverDown, photo } = passage;
+    function accuse(outcome: Outcome): Outcome {
+      const { plate, confidence, photo } = passage;
+      const receiverDown = passage.receiverDown || heard.frames.length === MAX_PASSAGE_FRAMES;
+      // A frame that is refused here may still clear the car, or cast doubt on the case.
+      const frames = [...sound.map(({ text }) => text), ...refused];
       const name = encodeJson([identity.secret, heard, plate, confidence]);
       const id = toHex(core.sha256(name).subarray(0, 16));
-      store.enqueue({ suspect: { ...sighting, id, plate, confidence, receiverDown, photo } });
+      store.enqueue({
+        suspect: { time, lane, frames, id, plate, confidence, receiverDown, photo },
+      });
       return outcome;
     }
     function conclude(verdicts: Verdict[]): Outcome {
       const verdict = bestVerdict(verdicts);
-      if (verdict !== 'ok') return accuse(verdict, sightings[verdicts.indexOf(verdict)]);
+      if (verdict !== 'ok') return accuse(verdict);
       return offline ? defer(verdict) : verdict;
     }
 
@@ -199,7 +212,7 @@ export function createGantry(deps: GantryDeps): Gantry {
     async pass(input) {
       const passage = parse(Passage, input, 'the passage');
       const { time = secondsOf(deps.now()), lane, frames } = passage;
-      const heard = { time, lane, frames: frames.slice(0, MAX_SIGHTING_FRAMES) };
+      const heard = { time, lane, frames };
       inHand.add(heard);
       return judge(passage, heard).finally(() => inHand.delete(heard));
     },

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { base64, Hash, hex, PublicKey } from '../bytes.ts';
 import { Micros } from '../money.ts';
-import { FrameText, ItemText, Month, Seconds } from './terms.ts';
+import { FrameText, ItemText, Month, Seconds, timeName } from './terms.ts';
 
 export const CASE_KINDS = {
   silent: 'Sent no token',
@@ -47,6 +47,14 @@ export const CaseNotice = z.object({
   note: z.string().nullable(),
 });
 export type CaseNotice = z.infer<typeof CaseNotice>;
+
+/** A dismissed case has kept only its day. */
+export function caseTime(
+  { state, time }: Pick<CaseNotice, 'state' | 'time'>,
+  name = timeName,
+): string {
+  return state === 'dismissed' ? timeName(time).slice(0, 10) : name(time);
+}
 
 export const CaseSummary = CaseNotice.extend({
   gantry: z.string().nullable(),

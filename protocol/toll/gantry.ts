@@ -8,6 +8,8 @@ import { FrameText, Plate, Seconds } from './terms.ts';
 /** Most frames of one car that the operator is asked about, and most cars in one request. */
 export const MAX_SIGHTING_FRAMES = 8;
 export const MAX_SIGHTINGS = 1000;
+/** A receiver that reports this many frames of one car may have had to leave some out. */
+export const MAX_PASSAGE_FRAMES = 64;
 export const MAX_GANTRY_BODY_BYTES = 8 * 2 ** 20;
 
 const Lane = z.int().min(0).max(255);
@@ -25,7 +27,7 @@ export const Passage = z.object({
   /** Then silence proves nothing. */
   receiverDown: z.boolean().default(false),
   /** What the receiver heard from that car within two seconds of `time`. */
-  frames: z.array(FrameText).max(64),
+  frames: z.array(FrameText).max(MAX_PASSAGE_FRAMES),
 });
 export type Passage = z.infer<typeof Passage>;
 export type PassageInput = z.input<typeof Passage>;
@@ -59,6 +61,7 @@ export const Verdicts = z.object({ verdicts: z.array(Verdict) });
 export const Suspect = Sighting.extend({
   /** The same for a passage that is reported twice. */
   id: hex(16),
+  frames: Passage.shape.frames,
   plate: Plate.optional(),
   confidence: Passage.shape.confidence,
   receiverDown: Passage.shape.receiverDown,

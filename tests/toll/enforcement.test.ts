@@ -11,6 +11,8 @@ import { timeName } from '../../protocol/toll/terms.ts';
 import { decide } from '../../server/modules/toll/cases.ts';
 import { reconcileCommand } from '../../server/modules/toll/cli/reconcile.ts';
 import { core } from '../../server/modules/toll/core.ts';
+import { revokeKey } from '../../server/modules/toll/keys.ts';
+import { advanceMonths } from '../../server/modules/toll/months.ts';
 import { accountById } from '../../server/store/toll/accounts.ts';
 import { ENGINES } from '../support/context.ts';
 import { tempDir } from '../support/folders.ts';
@@ -135,6 +137,56 @@ describe('reconcile', () => {
     const late = { photos, heard: [...beats, await sent(a, 90)] };
     expect([(await run(late)).dismissed, (await run(late)).dismissed]).toEqual([1, 0]);
     expect(await fines(a)).toBe(0);
+  });
+
+  test("a late log that pays for one photo gives back the fine for its passage's other", async () => {
+    const { a, photo, beats, sent, run, fines } = await spotRoad();
+    const photos = [photo(100, 'AB12'), photo(110, 'AB12')];
+    expect(await run({ photos, heard: beats })).toMatchObject({ fined: 1 });
+    await run({ photos, heard: [...beats, await sent(a, 110)] });
+    expect(await fines(a)).toBe(0);
+  });
+
+  test('a reused token is found after the month has closed, and its fine stands', async () => {
+    const { a, photo, beats, sent, snapshot, run, fines, close, wait, toll } = await spotRoad();
+    const rewind = snapshot();
+    const heard = [...beats, await sent(a, 10)];
+    rewind();
+    const files = { photos: [photo(100, 'AB12')], heard: [...heard, await sent(a, 100)] };
+    await close();
+    expect(await run(files)).toMatchObject({ fined: 1, outcomes: { conflict: 1 } });
+    expect(await run(files)).toMatchObject({ fined: 0, dismissed: 0 });
+
+    wait(60 * 86_400);
+    await advanceMonths(toll);
+    const settled = await run({ ...files, photos: [...files.photos, photo(300, 'AB12')] });
+    expect(settled).toMatchObject({ fined: 0, opened: 0, dismissed: 0 });
+    expect(await toll.store.selectFrom('toll_heard').selectAll().execute()).toEqual([]);
+    expect(await fines(a)).toBe(1);
+  });
+
+  test('a wrong clock, a flood, a new wallet or a revoked key fines nobody unseen', async () => {
+    const { a, b, at, photo, heard, beats, sent, run, car, toll, root } = await spotRoad();
+    const log = [
+      ...beats,
+      (await sent(a, 10)).replace(at(10), at(13)),
+      ...Array(64).fill(heard(100, 'AAAA')),
+      await sent(b, 200),
+    ];
+    const renewed = await car('CD-34');
+    const photos = [photo(13, 'AB12'), photo(13, 'CD34'), photo(100, 'AB12'), photo(200, 'CD34')];
+    const reasons = async (files) =>
+      (await run({ photos, heard: log, ...files }, '--no-cases')).photos.map(
+        ({ outcome, reason }) => `${outcome}: ${reason}`,
+      );
+    expect(await reasons()).toEqual(
+      [/^review.* 3 s off/, /^unpaid/, /^review.*flooded/, /^review.*lost its plate/].map((text) =>
+        expect.stringMatching(text),
+      ),
+    );
+    expect((await reasons({ plates: [`CD34,${renewed.account},,`] }))[3]).toMatch(/^unpaid/);
+    await revokeKey(toll, root, (await a.view()).keys[0].kid);
+    expect((await reasons())[3]).toMatch(/^review.*revoked/);
   });
 
   test('bad rows are named, and hold back only the fines that they could change', async () => {

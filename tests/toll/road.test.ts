@@ -11,7 +11,7 @@ import { coreKey, liveKey } from '../../protocol/toll/keys.ts';
 import { TOLL_ROUTES } from '../../protocol/toll/routes.ts';
 import { decide } from '../../server/modules/toll/cases.ts';
 import { core } from '../../server/modules/toll/core.ts';
-import { revokeKey } from '../../server/modules/toll/keys.ts';
+import { revokeKey, rotateKeys } from '../../server/modules/toll/keys.ts';
 import { advanceMonths, closeMonth } from '../../server/modules/toll/months.ts';
 import { overviewOf } from '../../server/modules/toll/overview.ts';
 import { withDump } from '../../server/store/dump.ts';
@@ -147,6 +147,11 @@ describe.each(ENGINES)('on %s', (engine) => {
       plate: null,
       photo: null,
     });
+    expect(await decide(t.toll, cases[1].id, { state: 'dismissed' })).toMatchObject({
+      time: Date.parse('2030-01-01') / 1000,
+      gantry: null,
+      exhibits: [],
+    });
     await expect(decide(t.toll, id, { state: 'dismissed' })).rejects.toEqual(refused('conflict'));
     expect((await silent.statement()).balance).toBe(-12 * PRICE);
   });
@@ -244,13 +249,40 @@ describe('an honest car', () => {
   it('is not crowded out by a flood of false tokens', async () => {
     const t = await testToll({ scheme: 'basic' });
     const gantry = await t.gantry('bridge');
-    const [car, { key, holder, tokens }] = [await t.driver('CAR'), await cheatOf(t, 'JAMMER')];
+    const [car, { kid, key, holder, tokens }] = [await t.driver('CAR'), await cheatOf(t, 'JAMMER')];
     const flood = Array.from({ length: 63 }, (_, index) =>
       toBase64(core.makeFrame(key, holder, 100 + index, tokens[0].proof, t.toll.seconds(), HERE)),
     );
     const { frames } = await t.passage(car);
     expect(await gantry.pass({ plate: 'CAR', frames: [...flood, ...frames] })).toBe('ok');
     expect(await gantry.pass({ plate: 'JAMMER', frames: flood })).toBe('invalid');
+
+    // The receiver's list is full, and the car's own frame is not on it.
+    await gantry.pass({ plate: 'FULL', frames: [...flood, 'AAAA'] });
+    // The gantry has not seen the car's new key.
+    await revokeKey(t.toll, t.root, kid);
+    await car.buy({ packs: 1 });
+    const renewed = await t.passage(car);
+    const junk = flood.slice(0, 9).map((frame) => frame.slice(0, 44));
+    expect(await gantry.pass({ ...renewed, frames: [...junk, ...renewed.frames] })).toBe('invalid');
+    await gantry.pass({ ...renewed, frames: [flood[0], ...renewed.frames] });
+    const cases = (await t.cases()).map(({ plate, state }) => `${plate} ${state}`);
+    expect(cases.sort()).toEqual(['FULL review', 'JAMMER fined']);
+  });
+
+  it("is not fined unseen when the gantry's clock drifts or its receiver is down", async () => {
+    const t = await testToll({ scheme: 'basic' });
+    const gantry = await t.gantry('bridge');
+    const cheat = await cheatOf(t, 'CAR');
+    const { frames } = await t.passage(cheat);
+    const time = t.toll.seconds();
+    await gantry.pass({ plate: 'DRIFT', time: time + 30, frames });
+    await gantry.pass({ plate: 'REPLAY', time: time + 31, frames });
+    await gantry.pass({ plate: 'DOWN', receiverDown: true, frames: [] });
+    cheat.tokens[0].proof = cheat.tokens[1].proof;
+    await gantry.pass({ ...(await t.passage(cheat)), plate: 'FORGED', time: time + 3 });
+    const cases = (await t.cases()).map(({ plate, state }) => `${plate} ${state}`);
+    expect(cases.sort()).toEqual(['DOWN review', 'DRIFT review', 'FORGED fined', 'REPLAY fined']);
   });
 
   it('is not photographed when the operator does not answer, and its token is reported later', async () => {
@@ -389,6 +421,16 @@ describe('offline gantries', () => {
   it('refuse a suite that only the operator can check', async () => {
     const gantry = await (await testToll()).gantry('one', HERE, { offline: true });
     await expect(gantry.keyAt()).rejects.toEqual(refused('bad_config'));
+  });
+
+  it('still judge a car that names a key of such a suite', async () => {
+    const t = await testToll({ scheme: 'basic' });
+    const { frames } = await t.passage(await t.driver('CAR'));
+    t.toll.settings.suite = 'bls';
+    await rotateKeys(t.toll, t.root, 3);
+    t.wait(62 * 86_400);
+    const gantry = await t.gantry('one', HERE, { offline: true });
+    expect(await gantry.pass({ plate: 'CAR', frames })).toBe('invalid');
   });
 
   it('upload in numbered batches, each taken once', async () => {

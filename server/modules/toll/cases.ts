@@ -3,7 +3,7 @@
 import { toBase64, toHex, toUtf8 } from '../../../protocol/bytes.ts';
 import { Refusal } from '../../../protocol/errors.ts';
 import type { CaseFile, CaseKind, Decision, Exhibit } from '../../../protocol/toll/cases.ts';
-import { monthOf } from '../../../protocol/toll/terms.ts';
+import { DAY_SECONDS, monthOf } from '../../../protocol/toll/terms.ts';
 import { atomically, type Store } from '../../store/open.ts';
 import { accountByPlate } from '../../store/toll/accounts.ts';
 import { type CaseRow, caseById, insertCase, moveCase } from '../../store/toll/cases.ts';
@@ -100,14 +100,15 @@ export async function dispute(
 
 /**
  * Upholding a case under review fines it, which the driver can then dispute. Dismissing a case
- * gives back the fine, and erases the plate, the place and the evidence.
+ * gives back the fine, and erases the plate, the place, the time of day and the evidence.
  */
 export function decide(toll: Toll, id: string, { state, note }: Decision): Promise<CaseFile> {
   return atomically(toll.store, async (tx) => {
     const row = await findCase(tx, id);
     const change: Partial<CaseRow> = { state, note: note ?? null };
     if (state === 'dismissed') {
-      Object.assign(change, { plate: null, gantry: null, photo: null, exhibits: '[]' });
+      const time = row.time - (row.time % DAY_SECONDS);
+      Object.assign(change, { time, plate: null, gantry: null, photo: null, exhibits: '[]' });
       if (row.fine === 0) change.account = null;
     } else if (row.state === 'review') {
       Object.assign(change, { state: 'fined', fine: microsOf(toll.settings.fine) });

@@ -23,6 +23,8 @@ import { exhibitsOf, type Finding, recordFindings, verdictOn, verifyReports } fr
 import type { Toll } from './toll.ts';
 
 const MAX_GANTRIES = 0xffff;
+/** A good token that is further off than this is taken for a replay, and not for a clock's drift. */
+const DRIFT_SECONDS = 30;
 
 export interface GantryPlan {
   name: string;
@@ -117,7 +119,10 @@ async function accuse(
   const doubts = Object.entries({
     'The camera did not read the plate for certain.':
       !plate || confidence < toll.settings.minConfidence,
-    'The receiver showed no sign of life.': receiverDown,
+    'The receiver was flooded, or showed no sign of life.': receiverDown,
+    "A good token's time was a little off the gantry's.": findings.some(
+      ({ mistimed }) => mistimed && mistimed.seconds <= DRIFT_SECONDS,
+    ),
     "The gantry's clock was ahead.": time > toll.seconds() + FRESH_SECONDS,
     "The token's key is revoked.": findings.some(({ reason }) => reason === 'revoked_key'),
     'The gantry uploaded this after the month had closed.':

@@ -3,6 +3,7 @@
 import { groupBy } from '../../../host/group-by.ts';
 import { fromBase64, toBase64 } from '../../../protocol/bytes.ts';
 import type { Exhibit } from '../../../protocol/toll/cases.ts';
+import type { Checked } from '../../../protocol/toll/core.ts';
 import {
   bestVerdict,
   isTwoLanes,
@@ -33,6 +34,8 @@ export interface Finding extends Report {
   reason: string;
   /** Of a frame that is sound in itself. */
   token?: { id: Uint8Array; time: number };
+  /** Of a frame that is sound but for its time: how far that is from the gantry's. */
+  mistimed?: { id: Uint8Array; seconds: number };
   /** The token's first frame, if it was heard before. */
   first?: Uint8Array;
 }
@@ -50,15 +53,35 @@ export async function verifyReports(toll: Toll, reports: readonly Report[]): Pro
   for (const [key, ofKey] of groupBy(findings.flat(), (finding) => finding.key)) {
     if (!key) continue;
     const secret = await toll.checkingSecret(key);
+    const check = (some: Finding[], timeOf: (finding: Finding) => number): Checked[] =>
+      core.checkFrames(
+        coreKey(key.terms),
+        secret,
+        some.map((finding) => {
+          const { lat, lon, price_class: priceClass } = finding.gantry;
+          return {
+            frame: finding.frame,
+            time: timeOf(finding),
+            position: { lat, lon },
+            priceClass,
+          };
+        }),
+      );
     for (const chunk of inChunks(ofKey, MAX_TOKENS)) {
-      const hearings = chunk.map(({ frame, sighting, gantry: { lat, lon, price_class } }) => {
-        return { frame, time: sighting.time, position: { lat, lon }, priceClass: price_class };
-      });
-      const checked = core.checkFrames(coreKey(key.terms), secret, hearings);
+      const checked = check(chunk, ({ sighting }) => sighting.time);
       for (const [index, { verdict, info }] of checked.entries()) {
         const finding = chunk[index] as Finding;
         if (info && !key.revoked) Object.assign(finding, { verdict: 'ok', token: info });
         else finding.reason = info ? 'revoked_key' : verdict;
+      }
+      // The wrong clock may be the gantry's.
+      const untimely = chunk.filter(({ reason }) => reason === 'wrong_time');
+      if (untimely.length === 0) continue;
+      const again = check(untimely, ({ frame }) => core.readFrame(coreKey(key.terms), frame).time);
+      for (const [index, { info }] of again.entries()) {
+        const finding = untimely[index] as Finding;
+        if (!info) continue;
+        finding.mistimed = { id: info.id, seconds: Math.abs(info.time - finding.sighting.time) };
       }
     }
   }
@@ -76,7 +99,7 @@ export async function recordFindings(tx: Store, findings: readonly Finding[][]):
     const key = coreKey(terms);
     for (const chunk of inChunks(ofKey, MAX_TOKENS)) {
       const block = await takeBlock(tx, terms.month);
-      // Once refunds are open, the list must stand still.
+      // A settled month's list has been erased.
       if (block === null) break;
       const tokens = chunk.map(({ frame, token, gantry, sighting: { lane } }) => ({
         id: token?.id as Uint8Array,

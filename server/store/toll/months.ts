@@ -37,13 +37,13 @@ export function monthRow(store: Store, month: number): Promise<MonthRow | undefi
   return store.selectFrom('toll_months').selectAll().where('month', '=', month).executeTakeFirst();
 }
 
-/** Locks the month until the transaction ends. Gives an unused block, or null once it is closed. */
+/** Locks the month until the transaction ends. Gives an unused block, or null once it is settled. */
 export async function takeBlock(tx: Store, month: number): Promise<number | null> {
   const row = await tx
     .updateTable('toll_months')
     .set((eb) => ({ blocks: eb('blocks', '+', 1) }))
     .where('month', '=', month)
-    .where('state', '=', 'open')
+    .where('state', '!=', 'settled')
     .returning('blocks')
     .executeTakeFirst();
   return row?.blocks ?? null;

@@ -4,6 +4,7 @@ import {
   CASE_KINDS,
   CaseFile,
   CaseState,
+  caseTime,
   type Decision,
   type Exhibit,
 } from '../../../protocol/toll/cases.ts';
@@ -57,7 +58,7 @@ export function Cases({ overview, onChange }: ViewProps): VNode {
                     {CASE_KINDS[one.kind]}
                   </button>
                 </td>
-                <td class="whole">{timeWords(one.time)}</td>
+                <td class="whole">{caseTime(one, timeWords)}</td>
                 <td class="whole">{one.gantry}</td>
                 <td>
                   <Badge tone={CASE_STATES[one.state][0]}>{CASE_STATES[one.state][1]}</Badge>
@@ -116,7 +117,7 @@ function Case(props: { id: string; onDecided(): void; onClose(): void }): VNode 
       {data && (
         <div class="stack wrap">
           <p class="muted">
-            {[data.plate, data.gantry, timeWords(data.time)].filter(Boolean).join(' · ')}
+            {[data.plate, data.gantry, caseTime(data, timeWords)].filter(Boolean).join(' · ')}
           </p>
           {data.photo && <img src={`data:image/jpeg;base64,${data.photo}`} alt="The car" />}
           <ul>

@@ -3,7 +3,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { dateOf } from '../../../protocol/time.ts';
-import { CASE_KINDS } from '../../../protocol/toll/cases.ts';
+import { CASE_KINDS, caseTime } from '../../../protocol/toll/cases.ts';
 import type { EntryKind } from '../../../protocol/toll/driver.ts';
 import { Badge, Button, Dialog, Field } from '../shared/controls.tsx';
 import { Empty, Panel, Table } from '../shared/layout.tsx';
@@ -57,7 +57,8 @@ export function Account(screen: Screen): VNode {
         >
           <div class="body stack wrap">
             <p>
-              {timeWords(time)}: a fine of <strong>{cash(fine)}</strong>. <small>Case {id}</small>
+              {caseTime({ state, time }, timeWords)}: a fine of <strong>{cash(fine)}</strong>.{' '}
+              <small>Case {id}</small>
             </p>
             {dispute && <p class="muted">You wrote: {dispute}</p>}
             {note && <p class="muted">The operator wrote: {note}</p>}

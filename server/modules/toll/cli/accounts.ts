@@ -8,7 +8,7 @@ import { printTable } from '../../../../host/terminal.ts';
 import { formatCents } from '../../../../protocol/cash/amounts.ts';
 import { decimalOf } from '../../../../protocol/money.ts';
 import { dateOf } from '../../../../protocol/time.ts';
-import { CASE_KINDS } from '../../../../protocol/toll/cases.ts';
+import { CASE_KINDS, caseTime } from '../../../../protocol/toll/cases.ts';
 import { Billing, type Statement } from '../../../../protocol/toll/driver.ts';
 import { monthName, monthOf, Plate, timeName } from '../../../../protocol/toll/terms.ts';
 import { type Shared, show, subcommand } from '../../../cli/options.ts';
@@ -31,7 +31,7 @@ export function printStatement({ plate, billing, balance, lines, cases }: Statem
     })),
   );
   for (const { id, kind, state, time } of cases) {
-    console.log(`Case ${id}, ${timeName(time)}: ${CASE_KINDS[kind]} (${state})`);
+    console.log(`Case ${id}, ${caseTime({ state, time })}: ${CASE_KINDS[kind]} (${state})`);
   }
 }
 

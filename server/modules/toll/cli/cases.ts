@@ -11,9 +11,14 @@ import {
 } from '../../../../protocol/key-directory.ts';
 import { decimalOf } from '../../../../protocol/money.ts';
 import { parse, parseJson } from '../../../../protocol/parse.ts';
-import { CASE_KINDS, CaseFile, CaseState, Decision } from '../../../../protocol/toll/cases.ts';
+import {
+  CASE_KINDS,
+  CaseFile,
+  CaseState,
+  caseTime,
+  Decision,
+} from '../../../../protocol/toll/cases.ts';
 import { weighEvidence } from '../../../../protocol/toll/evidence.ts';
-import { timeName } from '../../../../protocol/toll/terms.ts';
 import {
   dirOption,
   jsonOption,
@@ -47,7 +52,14 @@ export function addCaseCommands(toll: Command): void {
         if (rows.length === 0) console.log('There are no such cases.');
         printTable(
           rows.map(({ id, time, gantry, plate, kind, state, fine }) => ({
-            ...{ id, time: timeName(time), gantry: gantry ?? '', plate: plate ?? '', kind, state },
+            ...{
+              id,
+              time: caseTime({ state, time }),
+              gantry: gantry ?? '',
+              plate: plate ?? '',
+              kind,
+              state,
+            },
             fine: decimalOf(fine),
           })),
         );
@@ -60,7 +72,7 @@ export function addCaseCommands(toll: Command): void {
         const file = await caseFile(toll.store, id);
         const lines = [
           `${CASE_KINDS[file.kind]}: ${file.state}, with a fine of ${decimalOf(file.fine)}`,
-          [file.plate, file.gantry, timeName(file.time)].filter(Boolean).join(', '),
+          [file.plate, file.gantry, caseTime(file)].filter(Boolean).join(', '),
           ...weighEvidence(core, await toll.directory(), file).map(({ finding }) => `- ${finding}`),
           ...(file.dispute ? [`The driver: ${file.dispute}`] : []),
           ...(file.note ? [`The operator: ${file.note}`] : []),

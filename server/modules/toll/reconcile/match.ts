@@ -1,6 +1,7 @@
 // Decides of each photo whether its car paid. Any doubt counts for the driver.
 import { groupBy } from '../../../../host/group-by.ts';
 import type { Exhibit } from '../../../../protocol/toll/cases.ts';
+import { MAX_PASSAGE_FRAMES } from '../../../../protocol/toll/gantry.ts';
 import type { GantryRow } from '../../../store/toll/gantries.ts';
 import type { Source } from './sheet.ts';
 
@@ -52,6 +53,8 @@ export interface Heard {
   /** The evidence, if it contradicts the token's first frame. */
   conflict?: Exhibit[] | undefined;
   isRevoked?: boolean;
+  /** Whose token it is and how far its time is from the row's, if that is its only fault. */
+  mistimed?: { account: string | undefined; seconds: number } | undefined;
 }
 
 export const OUTCOMES = ['paid', 'unpaid', 'conflict', 'unknown_plate', 'review'] as const;
@@ -70,6 +73,8 @@ export interface Background {
   heard: Heard[];
   /** The account that each plate is registered to now. The register's rows go before it. */
   registered: ReadonlyMap<string, string>;
+  /** The accounts whose plate has moved to another. Nothing records which plate, or when. */
+  plateless: ReadonlySet<string>;
   /** Why photos of this time and place cannot be reconciled, if they cannot. */
   obstacle(photo: Photo): string | undefined;
   minConfidence: number;
@@ -134,6 +139,12 @@ export function matcher(evidence: Evidence, background: Background): (photo: Pho
     if (gap > LONGEST_GAP_SECONDS) return review(`the receiver logged nothing for ${gap} s`);
     if (near.some(({ isRevoked }) => isRevoked))
       return review('a token under a revoked key was heard');
+    const mistimed = near.find((row) => row.mistimed?.account === account)?.mistimed;
+    if (mistimed) return review(`its token's time is ${mistimed.seconds} s off the receiver's`);
+    if (near.some((row, at) => near[at + MAX_PASSAGE_FRAMES - 1]?.time === row.time))
+      return review('the receiver was flooded');
+    if (!keepers.has(plate) && near.some((row) => background.plateless.has(row.account ?? '')))
+      return review('an account that has lost its plate paid then, and may have had this one');
     return {
       outcome: 'unpaid',
       reason: `no token of the account was heard within ${WINDOW_SECONDS} s`,

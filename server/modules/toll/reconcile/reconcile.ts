@@ -52,6 +52,7 @@ export async function reconcile(
   const match = matcher(evidence, {
     heard: await checkLog(toll, evidence.heard),
     registered: new Map(accounts.flatMap(({ plate, id }) => (plate ? [[plate, id]] : []))),
+    plateless: new Set(accounts.flatMap(({ plate, id }) => (plate ? [] : id))),
     obstacle: await obstacles(toll),
     minConfidence: toll.settings.minConfidence,
   });
@@ -62,9 +63,10 @@ export async function reconcile(
 
   // If one camera's photo of a passage is paid, so is the passage.
   const paid = new Set(results.filter(isPaid).map(({ photo }) => offenceOf(photo)));
-  const accused = results.filter(
-    ({ photo, isPending }) => !isPending && !offencesNear(photo).some((one) => paid.has(one)),
+  const cleared = new Set(
+    results.filter((one) => isPaid(one) || offencesNear(one.photo).some((near) => paid.has(near))),
   );
+  const accused = results.filter((result) => !result.isPending && !cleared.has(result));
   // Fines go first, so that a doubtful photo of the same passage does not take their place.
   for (const group of [accused.filter(isCheat), accused.filter((result) => !isCheat(result))]) {
     for (const chunk of inChunks(group, 50)) {
@@ -73,7 +75,7 @@ export async function reconcile(
       });
     }
   }
-  for (const chunk of inChunks(results.filter(isPaid))) await clear(toll, chunk);
+  for (const chunk of inChunks([...cleared])) await clear(toll, chunk);
   return results;
 }
 
@@ -108,15 +110,20 @@ async function checkLog(toll: Toll, rows: readonly HeardRow[]): Promise<Heard[]>
     await atomically(toll.store, (tx) => recordFindings(tx, findings));
     const owners = await ownersOf(
       toll.store,
-      findings.flat().flatMap(({ token }) => token?.id ?? []),
+      findings.flat().flatMap(({ token, mistimed }) => (token ?? mistimed)?.id ?? []),
     );
     for (const finding of findings.flat()) {
+      const { mistimed } = finding;
       heard.push({
         gantry: finding.gantry,
         time: finding.sighting.time,
         account: finding.token && owners.get(toHex(finding.token.id)),
         conflict: finding.verdict === 'conflict' ? exhibitsOf(finding) : undefined,
         isRevoked: finding.reason === 'revoked_key',
+        mistimed: mistimed && {
+          account: owners.get(toHex(mistimed.id)),
+          seconds: mistimed.seconds,
+        },
       });
     }
   }
