@@ -140,11 +140,13 @@ describe('reconcile', () => {
   });
 
   test("a late log that pays for one photo gives back the fine for its passage's other", async () => {
-    const { a, photo, beats, sent, run, fines } = await spotRoad();
-    const photos = [photo(100, 'AB12'), photo(110, 'AB12')];
-    expect(await run({ photos, heard: beats })).toMatchObject({ fined: 1 });
-    await run({ photos, heard: [...beats, await sent(a, 110)] });
-    expect(await fines(a)).toBe(0);
+    const { a, b, photo, beats, sent, run, fines, toll } = await spotRoad();
+    const photos = [photo(90, 'CD34'), photo(100, 'AB12'), photo(110, 'AB12')];
+    const first = await run({ photos, heard: beats });
+    expect(first.fined).toBe(2);
+    await decide(toll, first.photos[0].case, { state: 'upheld' });
+    await run({ photos, heard: [...beats, await sent(b, 90), await sent(a, 110)] });
+    expect([await fines(a), await fines(b)]).toEqual([0, 1]);
   });
 
   test('a reused token is found after the month has closed, and its fine stands', async () => {

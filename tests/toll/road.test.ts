@@ -9,8 +9,10 @@ import { ISSUE, REFUND, RETURN } from '../../protocol/toll/driver.ts';
 import { BATCH, BatchReceipt, LIVE_CHECK, Verdicts } from '../../protocol/toll/gantry.ts';
 import { coreKey, liveKey } from '../../protocol/toll/keys.ts';
 import { TOLL_ROUTES } from '../../protocol/toll/routes.ts';
+import { findAccount } from '../../server/modules/toll/accounts.ts';
 import { decide } from '../../server/modules/toll/cases.ts';
 import { core } from '../../server/modules/toll/core.ts';
+import { issue } from '../../server/modules/toll/issue.ts';
 import { revokeKey, rotateKeys } from '../../server/modules/toll/keys.ts';
 import { advanceMonths, closeMonth } from '../../server/modules/toll/months.ts';
 import { overviewOf } from '../../server/modules/toll/overview.ts';
@@ -205,8 +207,12 @@ describe.each(ENGINES)('on %s', (engine) => {
       const request = toBase64(core.requestTokens(coreKey(terms), holder, first, count));
       return purse.call(ISSUE, { kid, id, request });
     };
-    const replies = await Promise.all([order(0), order(0), order(0)]);
-    expect(new Set(replies.map(({ reply }) => reply)).size).toBe(1);
+    const buyer = await findAccount(t.toll.store, 'CAR');
+    const request = toBase64(core.requestTokens(coreKey(terms), holder, 0, 12));
+    const replies = await Promise.all(
+      [1, 2, 3].map(() => issue(t.toll, buyer, { kid, id: 0, request }).then(toBase64)),
+    );
+    expect(new Set([...replies, (await order(0)).reply]).size).toBe(1);
     await expect(order(0, 12)).rejects.toEqual(refused('conflict'));
     await expect(order(12, 12, 13)).rejects.toEqual(refused('bad_token_request'));
     const raced = await Promise.allSettled([order(12), order(24), order(36)]);
@@ -232,7 +238,11 @@ describe('an honest car', () => {
     expect(await far.pass({ plate: 'THIEF', frames })).toBe('invalid');
     expect(await near.pass({ plate: 'HONEST', frames })).toBe('ok');
     expect(await near.pass({ plate: 'THIEF', lane: 1, frames })).toBe('review');
-    t.wait(60);
+    const beside = await t.gantry('beside');
+    expect(await beside.pass({ plate: 'HONEST', lane: 1, frames })).toBe('ok');
+    t.wait(3);
+    expect(await near.pass({ ...(await t.passage(car)), lane: 1 })).toBe('ok');
+    t.wait(57);
     expect(await near.pass({ plate: 'THIEF', frames })).toBe('invalid');
     const own = await t.passage(car, north(1500));
     expect(await next.pass({ ...own, frames: ['AAAA', ...frames, ...own.frames] })).toBe('ok');
@@ -301,7 +311,10 @@ describe('an honest car', () => {
     const t = await testToll();
     const gantry = await t.gantry('bridge');
     const car = await t.driver('CAR');
-    await revokeKey(t.toll, t.root, (await car.view()).keys[0].kid);
+    const { kid, key, holder, call } = await cheatOf(t, 'OTHER');
+    await revokeKey(t.toll, t.root, kid);
+    const request = toBase64(core.requestTokens(key, holder, 0, 12));
+    await expect(call(ISSUE, { kid, id: 0, request })).rejects.toEqual(refused('forbidden'));
     expect(await gantry.pass(await t.passage(car))).toBe('invalid');
     await gantry.pass({ plate: 'CAR', confidence: 0.5, frames: [] });
     await gantry.pass({ frames: [] });
@@ -311,6 +324,7 @@ describe('an honest car', () => {
     expect(await gantry.pass(await t.passage(car))).toBe('ok');
 
     const { id } = cases.find(({ kind }) => kind === 'invalid');
+    await expect(car.dispute(id, 'Too soon')).rejects.toEqual(refused('not_found'));
     await decide(t.toll, id, { state: 'upheld' });
     expect(await car.statement()).toMatchObject({ balance: -24 * PRICE - FINE, cases: [{ id }] });
     await t.close();
@@ -421,6 +435,18 @@ describe('offline gantries', () => {
   it('refuse a suite that only the operator can check', async () => {
     const gantry = await (await testToll()).gantry('one', HERE, { offline: true });
     await expect(gantry.keyAt()).rejects.toEqual(refused('bad_config'));
+  });
+
+  it('notice one token in two lanes, and refuse a revoked key', async () => {
+    const t = await testToll({ suite: 'bls', pack: 1 });
+    const gantry = await t.gantry('one', HERE, { offline: true });
+    const car = await t.driver('CAR');
+    const passage = await t.passage(car);
+    expect(await gantry.pass(passage)).toBe('ok');
+    expect(await gantry.pass({ ...passage, lane: 1 })).toBe('review');
+    await revokeKey(t.toll, t.root, (await car.view()).keys[0].kid);
+    await gantry.sync();
+    expect(await gantry.pass(passage)).toBe('invalid');
   });
 
   it('still judge a car that names a key of such a suite', async () => {

@@ -213,9 +213,15 @@ describe('a wallet', () => {
     const found = { ...walletAt(t), plate: 'CAR' };
     await found.restore(backup);
     await expect(found.restore(backup)).rejects.toEqual(refused('conflict'));
+    // The lost wallet may have signed with this slot's only token.
+    if (scheme === 'timed') await expect(t.passage(found)).rejects.toEqual(refused('no_tokens'));
     t.wait(60);
     expect(await gantry.pass(await t.passage(found))).toBe('ok');
     await t.close();
+    // By its own clock the month is not over, whatever the operator says.
+    t.wait(-300);
+    expect(await found.refund()).toEqual([]);
+    t.wait(300);
     // The pack that was bought after the backup comes back too.
     expect(await found.refund()).toMatchObject([{ refunded: 24 - counted - 1, fined: 0 }]);
   });
