@@ -14,9 +14,12 @@ function reclaimable(coins: HeldCoin[], { keys }: Member, today: number): HeldCo
 }
 
 /** Learns which of its old coins were deposited, without saying which it holds. */
-async function checkSpent({ purse, now }: WalletParts, member: Member): Promise<void> {
+async function checkSpent(parts: WalletParts, member: Member, shown: boolean): Promise<void> {
+  const { purse, now } = parts;
+  // A deposit may have been on its way at the last look, so look again before showing a coin.
+  const states = ['ready', 'committed', 'restored', ...(shown ? ['unclaimed'] : [])];
   const open = reclaimable((await purse.read()).coins, member, dayOf(now())).filter(({ state }) =>
-    ['ready', 'committed', 'restored'].includes(state),
+    states.includes(state),
   );
   const ids = new Set(open.map(({ id }) => id));
   const spent = new Set<string>();
@@ -37,7 +40,7 @@ async function checkSpent({ purse, now }: WalletParts, member: Member): Promise<
 /** Gives the cents that came back. With `shown`, also coins that are or may be in a payment. */
 export async function reclaim(parts: WalletParts, member: Member, shown: boolean): Promise<number> {
   const { purse, now } = parts;
-  await checkSpent(parts, member);
+  await checkSpent(parts, member, shown);
   const due = reclaimable((await purse.read()).coins, member, dayOf(now())).filter(
     ({ state, spendKey }) => (state === 'ready' && !spendKey) || (shown && state === 'unclaimed'),
   );

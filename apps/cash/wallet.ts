@@ -48,6 +48,8 @@ export function openWallet(deps: CashDeps): Wallet {
     },
     async sync() {
       await resume(parts);
+      // The bank refuses a wrong clock here, before the date retires any coin or payment.
+      await holder.refreshBalance();
       const member = await holder.member();
       await reclaim(parts, member, false);
       await forgetExpired(parts, member);
@@ -60,6 +62,7 @@ export function openWallet(deps: CashDeps): Wallet {
       return Boolean(pending.length > 0 || isReclaimDue || (refill && refill.at <= now()));
     },
     async reclaimShown() {
+      await holder.refreshBalance();
       const cents = await reclaim(parts, await holder.refreshKeys(), true);
       await holder.refreshBalance();
       return cents;

@@ -5,8 +5,14 @@ import { copyOf } from '../../demo/cash/bank.ts';
 import { armor, unarmor } from '../../protocol/cash/armor.ts';
 import { bankAt } from '../../protocol/cash/bank.ts';
 import { verifyGuilt } from '../../protocol/cash/guilt.ts';
-import { issuingKey } from '../../protocol/cash/keys.ts';
-import { ACCOUNT, CASH_ROUTES, SESSION_MS } from '../../protocol/cash/messages.ts';
+import { issuingKey, keyringFrom } from '../../protocol/cash/keys.ts';
+import {
+  ACCOUNT,
+  CASH_ROUTES,
+  RECEIPT,
+  SESSION_MS,
+  SPENT_PAGE,
+} from '../../protocol/cash/messages.ts';
 import { makeBill, openReceipt } from '../../protocol/cash/payee.ts';
 import { signDocument } from '../../protocol/signed.ts';
 import { dayOf } from '../../protocol/time.ts';
@@ -46,6 +52,11 @@ async function customer(bank, cents = 1000) {
   }
   return {
     ...{ secret, account, key, identity, open, answer },
+    /** Answers under `kid`, and asks for the next round with it. */
+    answerAndAsk({ sid }, kid) {
+      const challenges = [{ kid, challenge: challengeOf(1) }];
+      return bank.api.answer(keys, secret, { sid, challenges, next: [key.kid] });
+    },
     async withdraw() {
       const opened = await open();
       return mint(bytes(opened.openings[0]), async (c) => bytes(await answer(opened, hex(c))));
@@ -278,7 +289,64 @@ describe.each(ENGINES)('a bank on %s', (engine) => {
       refused('session_ended'),
     );
     expect((await (await bank.wallet(9)).view()).cash).toBe(9);
+    const [user] = users;
+    expect((await user.answerAndAsk(await user.open(), user.key.kid)).next).toBeNull();
   });
+});
+
+it('a session answers only under its own keys and nonces, and outlives a replayed request', async () => {
+  const bank = await testBank();
+  const { store, now } = bank.context;
+  const user = await customer(bank);
+  const dearer = issuingKey(bank.keys, 2, dayOf(now())).kid;
+  await expect(user.answerAndAsk(await user.open(), dearer)).rejects.toEqual(
+    refused('session_ended', 'other keys'),
+  );
+
+  const first = await user.open();
+  const { answers, next } = await user.answerAndAsk(first, user.key.kid);
+  expect(await user.answerAndAsk(first, user.key.kid)).toEqual({ answers, next: null });
+  await user.answer(next, challengeOf(2));
+
+  // The store goes back to an older session than the one in memory.
+  const older = await user.open();
+  await user.open();
+  await store.updateTable('cash_sessions').set({ sid: older.sid }).execute();
+  await expect(user.answer(older, challengeOf(3))).rejects.toEqual(
+    refused('session_ended', 'nonce'),
+  );
+  expect(await bank.balance(user.account)).toBe(998);
+});
+
+it('a wallet or a payee believes no reply that is about something else', async () => {
+  const bank = await testBank();
+  const { context, keys } = bank;
+  const user = await customer(bank);
+  const [first, second] = [user.pay([await user.withdraw()]), user.pay([await user.withdraw()])];
+  const { receipt, signed } = await bank.api.deposit(keys, first);
+  const replying = (body) =>
+    bankAt({ core, url: bank.url, now: context.now, fetch: async () => Response.json(body) });
+  await expect(replying(signed).deposit(keys, second)).rejects.toEqual(
+    refused('bad_reply', 'another payment'),
+  );
+
+  const signer = await getSecret(context, 'cash', keys.receipts.kid);
+  const foreign = signDocument(core, RECEIPT, { ...receipt, bank: user.account }, signer);
+  expect(() => openReceipt(core, keys, foreign)).toThrow(refused('wrong_bank'));
+
+  const pages = replying({ ids: Array(SPENT_PAGE).fill(receipt.payment) }).spent(0);
+  await pages.next();
+  await pages.next();
+  await expect(pages.next()).rejects.toEqual(refused('bad_reply', 'does not end'));
+
+  const listings = [
+    { kind: 'bank', name: 'Bank', currency: 'EUR', receiptKey: keys.receipts.key },
+    { kind: 'coin', key: hex(user.key.bytes) },
+  ];
+  const listed = new Map(listings.map((terms, kid) => [kid, { kid, terms, revoked: false }]));
+  expect(() => keyringFrom(core, { rootKey: keys.bank, keys: listed })).toThrow(
+    refused('bad_directory', 'one currency'),
+  );
 });
 
 it('a double spend names the right one of 1,000 accounts, and no altered proof holds', async () => {
@@ -345,12 +413,14 @@ it('a bank opens no account for a used identity or a multiple of one, and checks
     ask({}, fresh),
     ask({ bank: user.account }),
     ask({ time: login.time - 300_001 }),
+    ask({ time: login.time + 300_001 }),
     ask({ version: 2 }),
   ];
   expect(await Promise.all(asked)).toEqual([
     undefined,
     'bad_signature',
     'wrong_bank',
+    'stale_request',
     'stale_request',
     'unknown_version',
   ]);
@@ -371,6 +441,10 @@ it('a bank debits no more than an account holds, and records a transfer once', a
     'session_ended',
   ]);
   await expect(user.open()).rejects.toEqual(refused('insufficient_funds'));
+  const { account: other } = await customer(bank);
+  await expect(transfer(bankOf(bank.context), other, -1, 'out')).rejects.toEqual(
+    refused('conflict'),
+  );
 
   await move(5);
   const payment = user.pay([await user.withdraw()], core.newAccountSecret());
@@ -388,6 +462,7 @@ it('a stolen key halts once it is overdrawn; revoked, it is replaced, and honest
   const deposit = async () => bank.api.deposit(bank.keys, thief.pay([await thief.counterfeit()]));
   const { signed } = await deposit();
   await expect(deposit()).rejects.toEqual(refused('key_halted'));
+  await expect(deposit()).rejects.toEqual(refused('key_halted'));
   await expect(thief.open()).rejects.toEqual(refused('key_halted'));
   expect([alert.mock.calls.length, (await bank.audit()).problems]).toEqual([
     1,
@@ -400,6 +475,8 @@ it('a stolen key halts once it is overdrawn; revoked, it is replaced, and honest
   ]);
   expect(() => openReceipt(core, keys, signed)).toThrow(refused('bad_signature'));
   await expect(deposit()).rejects.toEqual(refused('coin_revoked'));
+  await (await wallet.directory()).refresh();
+  expect(await wallet.view()).toMatchObject({ cash: 0, expired: { cents: 1 } });
   await wallet.sync();
   expect(await wallet.view()).toMatchObject({ cash: 0, balance: 1 });
   await wallet.withdraw(1);

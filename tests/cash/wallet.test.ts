@@ -1,10 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import * as core from '#core/cash.js';
+import { MAX_BACKUP_BYTES } from '../../apps/cash/backup.ts';
 import { openTill } from '../../apps/cash/till.ts';
 import { openWallet } from '../../apps/cash/wallet.ts';
 import { memoryShelf } from '../../apps/shared/saved.ts';
 import { fromHex, toHex } from '../../protocol/bytes.ts';
-import { armor, unarmor } from '../../protocol/cash/armor.ts';
+import { armor, MAX_TEXT_LENGTH, unarmor } from '../../protocol/cash/armor.ts';
 import { CASH_ROUTES } from '../../protocol/cash/messages.ts';
 import { makeBill } from '../../protocol/cash/payee.ts';
 import { Refusal } from '../../protocol/errors.ts';
@@ -123,6 +124,45 @@ it('a wallet behind a load balancer finds the replica that holds its session', a
   const balancer = (address, init) =>
     fetch(address.endsWith(CASH_ROUTES.open) ? at(other, address) : address, init);
   expect((await (await bank.wallet(9, { fetch: balancer })).view()).cash).toBe(9);
+});
+
+it('a wallet follows no bank to another host', async () => {
+  const bank = await testBank();
+  const [other, hosts] = [await replicaOf(bank.context), new Set()];
+  other.config.cash.replicaUrl = 'http://elsewhere.invalid';
+  const url = await served(other);
+  const balancer = (address, init) => {
+    hosts.add(new URL(address).origin);
+    return fetch(at(address.endsWith(CASH_ROUTES.open) ? url : bank.url, address), init);
+  };
+  await expect(bank.wallet(1, { fetch: balancer })).rejects.toEqual(refused('busy'));
+  expect([...hosts]).toEqual([bank.url]);
+});
+
+it('a wallet whose clock is wrong keeps its coins and payments through a sync', async () => {
+  const bank = await testBank();
+  let ahead = 0;
+  const wallet = await bank.wallet(9, { now: () => bank.clock.time + ahead });
+  await sell(await bank.till(), wallet, 2);
+  for (const days of [200, 1000]) {
+    ahead = days * DAY_MS;
+    await expect(wallet.sync()).rejects.toEqual(refused('stale_request'));
+    await expect(wallet.reclaimShown()).rejects.toEqual(refused('stale_request'));
+  }
+  ahead = 0;
+  expect(await wallet.view()).toMatchObject({ cash: 7, payments: [{ total: 2 }] });
+});
+
+it('a bill, a payment and a backup each have a size limit', async () => {
+  const bank = await testBank();
+  const shop = await bank.till();
+  for (const attempt of [
+    () => shop.bill({ amount: 1, context: 'é'.repeat(1001) }),
+    () => shop.accept(' '.repeat(MAX_TEXT_LENGTH + 1)),
+    () => openWallet(bank.deps()).restore(' '.repeat(MAX_BACKUP_BYTES + 1)),
+  ]) {
+    await expect(attempt()).rejects.toEqual(refused('too_large'));
+  }
 });
 
 it('two tabs withdraw and pay at once, and nobody is named', async () => {
@@ -268,6 +308,25 @@ it('an empty list of spent coins makes no wallet reveal a paid coin unasked', as
 
   expect(await wallet.reclaimShown()).toBe(0);
   expect(sent.join()).toContain(paid);
+});
+
+it('a wallet shows no coin whose deposit arrived after its last look', async () => {
+  const bank = await testBank();
+  const asked = [];
+  const watched = (address, init) => {
+    asked.push(address);
+    return fetch(address, init);
+  };
+  const [wallet, shop] = [await bank.wallet(1, { fetch: watched }), await bank.till()];
+  await sell(shop, wallet, 1);
+  bank.reach('depositEnd');
+  await wallet.sync();
+  // A replica whose clock lags.
+  bank.reach('depositEnd', -1);
+  await shop.deposit();
+  bank.reach('depositEnd');
+  expect([await wallet.reclaimShown(), (await wallet.view()).unclaimed]).toEqual([0, null]);
+  expect(asked.join()).not.toContain(CASH_ROUTES.reclaim);
 });
 
 it('a restored backup never pays, and reclaims what was not spent', async () => {
