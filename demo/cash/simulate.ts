@@ -1,5 +1,6 @@
 // Real wallets and tills against a real bank over HTTP. Some people copy their wallet and pay twice.
 import { randomInt } from 'node:crypto';
+import { type WalletParts, walletParts } from '../../apps/cash/purse.ts';
 import type { Till } from '../../apps/cash/till.ts';
 import type { Wallet } from '../../apps/cash/wallet.ts';
 import { memoryShelf } from '../../apps/shared/saved.ts';
@@ -31,6 +32,7 @@ export interface Outcome {
 }
 
 const SALES_A_SHOP = 25;
+const PAYMENTS_KEPT = 10;
 const MAX_PRICE = 500;
 
 function pick<T>(items: readonly T[]): T {
@@ -40,6 +42,14 @@ function pick<T>(items: readonly T[]): T {
 /** Withdraws a sum that has nothing to do with the price, if the wallet is low. */
 async function keepFunded(wallet: Wallet): Promise<void> {
   if (((await wallet.view())?.cash ?? 0) < MAX_PRICE) await wallet.withdraw(randomInt(1000, 3000));
+}
+
+/** A wallet rewrites its history at each step. A real one forgets it as coins expire; here none do. */
+function forgetPayments({ purse }: WalletParts): Promise<void> {
+  return purse.update((state) => {
+    state.coins = state.coins.filter((coin) => coin.state === 'ready');
+    state.payments = [];
+  });
 }
 
 async function buy(wallet: Wallet, till: Till, amount: number): Promise<void> {
@@ -62,15 +72,19 @@ async function simulate(
   const people = await times(wallets, async () => {
     const disk = new Map<string, string>();
     const options = { shelf: memoryShelf(disk), spare: MAX_TRANSFER / 2 };
-    return { disk, wallet: await customers.wallet(randomInt(MAX_PRICE, 2000), options) };
+    const wallet = await customers.wallet(randomInt(MAX_PRICE, 2000), options);
+    return { disk, shelf: options.shelf, wallet, paid: 0 };
   });
   const sales = payments + 2 * doubleSpenders;
   const shops = await times(2 + Math.floor(sales / SALES_A_SHOP), () => customers.till());
 
   await times(payments, async () => {
-    const { wallet } = pick(people);
+    const person = pick(people);
+    const { wallet, shelf } = person;
     await keepFunded(wallet);
     await buy(wallet, pick(shops), randomInt(1, MAX_PRICE));
+    if (++person.paid % PAYMENTS_KEPT === 0)
+      await forgetPayments(walletParts(customers.deps({ shelf })));
   });
   const honest = [...people];
   const cheats = await times(doubleSpenders, async () => {
