@@ -7,6 +7,7 @@ use blindtab_cash::offer::{Bill, MAX_AMOUNT, Offer};
 use blindtab_cash::payment::{PaidCoin, Payment};
 use blindtab_cash::withdraw::{Draft, Nonce};
 use blindtab_group::signature::SigningKey;
+use blindtab_group::transcript::Transcript;
 use curve25519_dalek::traits::Identity as _;
 use curve25519_dalek::{RistrettoPoint, Scalar};
 
@@ -177,4 +178,50 @@ fn errors_in_two_responses_do_not_cancel_and_a_bad_coin_is_named() {
     assert_eq!(changed(&[(0, 7, up), (2, 7, down)]), CashError::Response { coin: 1 });
     // Both commitments are then the identity, which must not upset the encoding of the others.
     assert_eq!(changed(&[(2, 4, zero), (2, 5, zero)]), CashError::CoinSignature { coin: 3 });
+}
+
+#[test]
+fn errors_aimed_at_the_weights_of_a_payment_do_not_cancel() {
+    let mut world = World::new();
+    let payer = world.account();
+    let coins = world.coins(&payer, &[0, 1]);
+    let paid = world.pay(&payer, 3, &coins);
+    let field = |coin: usize, index: usize| {
+        let start = HEADER + coin * PaidCoin::BYTES + 32 * index;
+        start..start + 32
+    };
+    // The weights that a verifier would draw if it left out r1, r2 or both.
+    for (bound, index) in [(&[][..], 6), (&[("r2", 7)], 6), (&[("r1", 6)], 7)] {
+        let mut transcript = Transcript::new("blindtab/cash/v1/weights");
+        transcript.append("payment", Payment::from_bytes(&paid).unwrap().id());
+        for coin in 0..2 {
+            for &(name, index) in bound {
+                transcript.append(name, &paid[field(coin, index)]);
+            }
+        }
+        let weight = transcript.challenge_weights("weights", 1).into_iter().next().unwrap();
+        let mut bytes = paid.clone();
+        for (coin, error) in [(0, -Scalar::from(weight)), (1, Scalar::ONE)] {
+            let field = &mut bytes[field(coin, index)];
+            let old = Scalar::from_bytes_mod_order(<[u8; 32]>::try_from(&*field).unwrap());
+            field.copy_from_slice((old + error).as_bytes());
+        }
+        assert_eq!(world.check(&bytes).unwrap_err(), CashError::Response { coin: 1 });
+    }
+}
+
+#[test]
+fn a_coin_is_finished_and_reclaimed_only_under_the_terms_that_it_names() {
+    let mut world = World::new();
+    let owner = identity(&world.account());
+    let (key, secret) = (&world.keys[0], &world.secrets[0]);
+    let same_point = secret.public_key(terms(4)).unwrap();
+    let (nonce, opening) = Nonce::open(secret, &owner, &mut world.rng);
+    let (draft, _) = Draft::blind(key, &owner, &opening, &mut world.rng).unwrap();
+    let answer = nonce.answer(secret, draft.challenge().as_bytes()).unwrap();
+
+    let copy = Draft::from_bytes(&draft.to_bytes()).unwrap();
+    assert_eq!(copy.finish(&same_point, &owner, &answer).err(), Some(CashError::Answer));
+    let (coin, seed) = draft.finish(key, &owner, &answer).unwrap();
+    assert_eq!(coin.reclaim(&same_point, &owner, &seed), Err(CashError::CoinSignature { coin: 1 }));
 }
