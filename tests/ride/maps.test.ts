@@ -93,6 +93,24 @@ describe('ride match', () => {
     await expect(match(changes)).rejects.toThrow(message);
   });
 
+  test('table tells apart drivers beyond its reach, unless the unit was chosen', async () => {
+    const far = {
+      nodes: 'id,lon,lat\na,0,0\nb,0,1\nc,0,1.1\n',
+      edges: 'from,to,length_m\nb,a,112000\nc,b,12000\n',
+      drivers: 'id,lon,lat\nfurther,0,1.1\nfar,0,1\n',
+      riders: `id,lon,lat\n${Array.from({ length: 20 }, (_, at) => `r${at},0,0`).join('\n')}`,
+    };
+    const { json, stderr } = await match(far);
+    expect(json.matches.map(({ driver }) => driver)).toEqual(Array(20).fill('far'));
+    expect(stderr).toMatch(/within 25575 m.*: 20\..*--unit 100\.\n.*--unit 400\.$/);
+    expect((await match(far, '--unit', '25')).stderr).toMatch(/: 20\. Each got a driver at random/);
+  });
+
+  test('says when cells are too large to tell drivers apart', async () => {
+    expect((await match({}, '--cell', '2000')).stderr).toMatch(/tied.*: 1\..*--cell is 2000 m/);
+    expect((await match({})).stderr).toBe('');
+  });
+
   test('a zone too wide for the modulus names a unit that fits', async () => {
     const wide = { nodes: `${RIVER.nodes}e,0,0.3\n`, edges: `${RIVER.edges}e,c,32000\n` };
     await expect(match(wide, '--mode', 's2')).rejects.toThrow(

@@ -7,6 +7,10 @@ import { type Person, readPeople } from '../import/places.ts';
 import { importCity, withSourceOptions } from './map-source.ts';
 
 const PROGRESS_MS = 3000;
+/** As in the core: the longest distance that a table holds, and the largest unit. */
+const TABLE_UNITS = 1023;
+const MAX_UNIT_METRES = 2000;
+const COARSER = 4;
 
 interface Options {
   drivers: string;
@@ -20,6 +24,14 @@ interface Match {
   rider: string;
   /** Null if there is no driver, or in `table` mode none with a road to the rider. */
   driver: string | null;
+}
+
+interface Nearest {
+  driver: Person;
+  /** Another driver was no further, as far as the rider can tell. */
+  isTie: boolean;
+  /** She is as far as a table goes, so all the others are too. */
+  isBeyondTable: boolean;
 }
 
 export function matchCommand(): Command {
@@ -47,23 +59,62 @@ export function matchCommand(): Command {
       const city = embed && mode !== 'table' ? plain.withEmbedding(embed) : plain;
       city.checkMode(mode);
 
-      let reported = Date.now();
-      const matches = riders.map((rider, done): Match => {
-        if (Date.now() - reported > PROGRESS_MS) {
-          console.error(`${done} of ${riders.length} riders matched`);
-          reported = Date.now();
-        }
-        return { rider: rider.id, driver: nearest(city, mode, rider, drivers)?.id ?? null };
-      });
+      const mayCoarsen = command.getOptionValueSource('unit') === 'default';
+      const found = matchAll(city, mode, riders, drivers, mayCoarsen);
+      const matches = riders.map(
+        (rider): Match => ({ rider: rider.id, driver: found.get(rider)?.driver.id ?? null }),
+      );
       const unmatched = matches.filter(({ driver }) => driver === null).length;
       if (unmatched > 0) console.error(`Riders whom no driver can reach: ${unmatched}.`);
+      const ties = [...found.values()].filter((one) => one?.isTie && !one.isBeyondTable).length;
+      if (ties > 0) {
+        console.error(
+          `Riders whose nearest drivers tied, and who got one at random: ${ties}. Drivers in one cell always tie; --cell is ${city.info().cellMetres} m.`,
+        );
+      }
       if (json) return printJson({ matches });
       printTable(matches.map(({ rider, driver }) => ({ rider, driver: driver ?? '(none)' })));
     });
 }
 
+function matchAll(
+  city: core.City,
+  mode: string,
+  riders: Person[],
+  drivers: Person[],
+  mayCoarsen: boolean,
+): Map<Person, Nearest | null> {
+  const found = new Map<Person, Nearest | null>();
+  let reported = Date.now();
+  for (const rider of riders) {
+    if (Date.now() - reported > PROGRESS_MS) {
+      console.error(`${found.size} of ${riders.length} riders matched`);
+      reported = Date.now();
+    }
+    found.set(rider, nearest(city, mode, rider, drivers));
+  }
+
+  const far = riders.filter((rider) => found.get(rider)?.isBeyondTable);
+  if (far.length === 0) return found;
+  const unit = city.info().unitMetres;
+  const who = `Riders with no driver within ${TABLE_UNITS * unit} m by road, which is as far as a table goes at --unit ${unit}: ${far.length}.`;
+  if (!mayCoarsen || unit === MAX_UNIT_METRES) {
+    console.error(`${who} Each got a driver at random.`);
+    return found;
+  }
+  const coarser = Math.min(COARSER * unit, MAX_UNIT_METRES);
+  console.error(`${who} They ask again at --unit ${coarser}.`);
+  return new Map([...found, ...matchAll(withUnit(city, coarser), mode, far, drivers, true)]);
+}
+
+/** The same junctions and cells. */
+function withUnit(city: core.City, unit: number): core.City {
+  const { name, credit, cellMetres } = city.info();
+  return core.buildCity(city.positions(), city.roads(), name, credit, cellMetres, unit, false);
+}
+
 /** Plays every party of one request. All are honest, so no batch needs to be halved. */
-function nearest(city: core.City, mode: string, rider: Person, drivers: Person[]): Person | null {
+function nearest(city: core.City, mode: string, rider: Person, drivers: Person[]): Nearest | null {
   const { secret, request } = core.ask(city, mode, rider.junction);
   const seats = core.assignSeats(city, mode, drivers.length);
   const combiner = new core.Combiner(city, request);
@@ -74,9 +125,13 @@ function nearest(city: core.City, mode: string, rider: Person, drivers: Person[]
     combiner.add(seat, reply);
     seated.set(seat, { driver, opening });
   }
-  const [best] = core.pick(city, secret, combiner.finish()).candidates;
+  const [best, next] = core.pick(city, secret, combiner.finish()).candidates;
   const picked = best && seated.get(best.seat);
   if (!picked) return null;
   core.checkOpening(city, secret, best.claim, picked.opening);
-  return picked.driver;
+  return {
+    driver: picked.driver,
+    isTie: next?.metres === best.metres,
+    isBeyondTable: mode === 'table' && best.metres === TABLE_UNITS * city.info().unitMetres,
+  };
 }
