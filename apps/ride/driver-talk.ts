@@ -89,12 +89,25 @@ async function agree(
     throw new Refusal('bad_channel', "the rider's record is not that of this trip at the tariff");
   }
 
+  await makeRoom(app, trip.fare);
   const id = documentId(core, record.body);
   const fee = await till.bill({ amount: trip.fee, context: billContext(id, 'fee') });
   const { fare, metres } = trip;
   await addRide(app, { id, record: signed, day, fare, metres, channel: line.channel ?? '' });
   send(core, line, { type: 'agreed', signature: ours.signature, bill: fee.bill });
   Object.assign(job, { step: 'fee', deal: { record: id, trip, bill: fee.id } });
+}
+
+/** A till that is too full refuses a bill, and the last one comes only when the ride is over. */
+async function makeRoom({ till }: DriverApp, fare: number): Promise<void> {
+  const fits = async (): Promise<boolean> => {
+    const view = await till.view();
+    return !view || view.undeposited + fare <= view.limit;
+  };
+  if (await fits()) return;
+  await till.deposit();
+  if (await fits()) return;
+  throw new Refusal('over_limit', 'this fare does not fit in your till; raise its limit on /till/');
 }
 
 /** The till would also take, again, a payment that it had for an earlier bill. */

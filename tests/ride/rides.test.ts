@@ -306,6 +306,24 @@ it('keeps a ride of over an hour, unless a message was erased unread', async () 
   expect((await driver.app.view()).outcome.kind).toBe('left');
 });
 
+it('begins no ride whose fare the till could not take at its end', async () => {
+  const town = await testTown();
+  const { rider, driver } = await pair(town);
+  const { fare } = await testTrip(rider);
+  await driver.till.setLimit(fare - 1);
+  expect((await play([rider, driver])).outcome.kind).toBe('no_driver');
+  expect((await driver.app.view()).outcome.detail).toMatch(/does not fit in your till/);
+
+  // The first fare leaves room for a second fee, but not for a second fare.
+  await driver.till.setLimit(2 * fare - 1);
+  for (const undeposited of [fare, fare]) {
+    await request(rider);
+    expect((await play([rider, driver])).outcome.kind).toBe('paid');
+    expect(await driver.till.view()).toMatchObject({ undeposited });
+  }
+  expect((await driver.till.view()).balance).toBe(fare);
+});
+
 it('rounds a fare to 50 cents, and never below the booking fee', () => {
   const tariff = { base: 300, perKm: 180, bookingFee: 200 };
   expect([0, 138, 139, 2500].map((metres) => fareOf(tariff, metres))).toEqual([300, 300, 350, 750]);
@@ -320,8 +338,12 @@ it('carries riders and drivers over to new terms and new keys', async () => {
   await publishTerms(town.context, await readRootKey('ride', town.context), change);
 
   await expect(rider.app.request(quoted)).rejects.toEqual(refused('stale_request'));
+  const trip = await testTrip(rider);
+  await expect(rider.app.request({ ...trip, fee: 1 })).rejects.toEqual(refused('stale_request'));
   await driver.app.tick();
-  await request(rider);
+  // Two tabs ask at once, and one pass is spent.
+  const asked = await Promise.allSettled([request(rider), request(rider)]);
+  expect(asked.flatMap(({ reason }) => reason ?? [])).toEqual([refused('conflict')]);
   const { ride } = await play([rider, driver], isAt('fee'));
   expect(ride.trip.fare).toBe(quoted.fare + 200);
 });
