@@ -4,12 +4,13 @@ import { keyOf } from '../../apps/ride/tickets.ts';
 import { customersOf } from '../../demo/cash/bank.ts';
 import { newDriver, newRider, riderPhone } from '../../demo/ride/people.ts';
 import { fromHex } from '../../protocol/bytes.ts';
+import { MAX_LETTERS } from '../../protocol/ride/claims.ts';
 import { RECORD } from '../../protocol/ride/record.ts';
 import { signBody } from '../../protocol/signed.ts';
 import { DAY_MS } from '../../protocol/time.ts';
 import { bandOf } from '../../server/modules/ride/accounts.ts';
 import { listAccounts, setStatus } from '../../server/store/ride/accounts.ts';
-import { listCases } from '../../server/store/ride/cases.ts';
+import { listCases, updateOpenCase } from '../../server/store/ride/cases.ts';
 import { testIssuer } from '../attest/support.ts';
 import { ENGINES, FIRST_DAY } from '../support/context.ts';
 import { storedRows } from './places.ts';
@@ -53,6 +54,9 @@ describe.each(ENGINES)('on %s', (engine) => {
     await driver.app.rate(id, 5);
     await rider.app.dispute(id, "<b>Took</b> the long way'; --");
     await rider.app.write(id, 'A green umbrella');
+    await expect(rider.app.rate(id, 1)).rejects.toEqual(refused('conflict'));
+    await expect(rider.app.rate('none', 1)).rejects.toEqual(refused('not_found'));
+    await expect(driver.app.reportNoShow(id)).rejects.toThrow('no booking fee');
     await rider.app.refresh();
     expect((await storedRows(store)).ride_claims).toEqual([]);
     await expect(callAs(rider, 'claim', rating(4))).rejects.toEqual(refused('too_early'));
@@ -73,7 +77,10 @@ describe.each(ENGINES)('on %s', (engine) => {
     const stranger = await newRider(town, 0);
     const [own, second] = (await savedState(stranger)).tickets.map((one) => one.certificateSecret);
     const asStranger = { rider: keyOf({ core }, own) };
+    const [spare] = (await savedState(driver)).tickets.map((one) => one.certificateSecret);
+    const twoDrivers = { rider: keyOf({ core }, spare) };
     const refusals = [
+      [driver, rating(5, resigned(twoDrivers, [spare, tickets[1].certificateSecret])), 'not_found'],
       [rider, rating(1), 'conflict'],
       [rider, rating(4, resigned({ fare: 1 })), 'conflict'],
       [stranger, rating(1), 'forbidden'],
@@ -108,9 +115,20 @@ describe.each(ENGINES)('on %s', (engine) => {
     const letters = (await storedRows(store)).ride_letters.map(({ body }) => body);
     expect(Buffer.concat(letters).includes('umbrella')).toBe(false);
 
+    const { id: box } = cases.find(({ kind }) => kind === 'lost_item');
+    const letterTo = (to) => callAs(rider, 'letter', { case: to, number: 1, body: '' });
+    await expect(letterTo(dispute.id)).rejects.toThrow('no open mailbox');
+    await expect(callAs(driver, 'respond', { ...answer, case: box })).rejects.toEqual(
+      refused('forbidden'),
+    );
+    for (const one of [box, dispute.id]) await updateOpenCase(store, one, { state: 'dismissed' });
+    await expect(letterTo(box)).rejects.toThrow('no open mailbox');
+    await expect(callAs(driver, 'respond', answer)).rejects.toThrow('this case is closed');
+    for (let count = 1; count < MAX_LETTERS; count++) await rider.app.write(id, 'Hello?');
+    await expect(rider.app.write(id, 'Hello?')).rejects.toEqual(refused('too_large'));
+
     await setStatus(store, (await driver.app.view()).account.key, 'banned');
     await expect(callAs(driver, 'claim', rating(5))).rejects.toThrow('banned');
-    const { id: box } = cases.find(({ kind }) => kind === 'lost_item');
     await expect(callAs(driver, 'letter', { case: box, number: 1, body: '' })).rejects.toThrow(
       'banned',
     );

@@ -6,7 +6,8 @@ import { customersOf } from '../../demo/cash/bank.ts';
 import { newDriver, newRider, riderPhone } from '../../demo/ride/people.ts';
 import { fromHex, toBase64, toHex } from '../../protocol/bytes.ts';
 import { encodeJson } from '../../protocol/parse.ts';
-import { CALLS, pickId } from '../../protocol/ride/calls.ts';
+import { CALLS, cityPath, pickId } from '../../protocol/ride/calls.ts';
+import { MAX_MESSAGES } from '../../protocol/ride/channel.ts';
 import { RECORD } from '../../protocol/ride/record.ts';
 import { CERTIFICATE } from '../../protocol/ride/tickets.ts';
 import { signDocument } from '../../protocol/signed.ts';
@@ -293,6 +294,12 @@ describe('the operator', () => {
     const driver = await newDriver(town, 1, places.along);
     expect(await driver.app.view()).toMatchObject({ account: { status: 'pending' }, passes: 0 });
     expect(driver.app.heldBecause().message).toBe('this account awaits approval');
+
+    const enrol = (input) => rider.app.operator.call('enrol', account.secret, input);
+    const { car } = (await driver.app.view()).account;
+    await expect(enrol({ role: 'driver' })).rejects.toEqual(refused('bad_request'));
+    await expect(enrol({ role: 'driver', car })).rejects.toEqual(refused('conflict'));
+    expect((await fetch(town.url + cityPath('0'.repeat(64)))).status).toBe(404);
   });
 
   it('lets nobody else accept a pick or read its messages, and counts picks itself', async () => {
@@ -315,6 +322,16 @@ describe('the operator', () => {
     await expect(call('relay', ticket.secret, { ...relay, sent: 1 })).rejects.toEqual(
       refused('bad_request'),
     );
+
+    await expect(call('relay', ticket.secret, { ...relay, pick: stranger })).rejects.toEqual(
+      refused('not_found'),
+    );
+    const unseated = { seat: attempt.candidate.seat + 1, commitment: stranger };
+    await expect(call('pick', ticket.secret, unseated)).rejects.toEqual(refused('driver_taken'));
+    await town.context.store.updateTable('ride_picks').set({ rider_sent: MAX_MESSAGES }).execute();
+    await expect(
+      call('relay', ticket.secret, { ...relay, sent: MAX_MESSAGES, messages: ['AAAA'] }),
+    ).rejects.toEqual(refused('bad_request'));
 
     const signed = signDocument(
       core,

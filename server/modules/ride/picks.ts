@@ -70,7 +70,8 @@ export const accept: Handler<'accept'> = async ({ store, now }, key, { pick: id 
     const offered = await updatePick(tx, id, { seen_at: now() });
     if (offered?.driver !== key) throw new Refusal('not_found', 'this session has no such pick');
     if (offered.state === 'open') return;
-    if (offered.state === 'closed' || !(await takeSession(tx, key, id, now()))) {
+    // A pick that is closed no longer holds her.
+    if (!(await takeSession(tx, key, id, now()))) {
       throw new Refusal('conflict', 'this offer has lapsed');
     }
     await updatePick(tx, id, { state: 'open' });

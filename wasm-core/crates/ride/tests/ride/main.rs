@@ -5,6 +5,7 @@ mod attacks;
 mod channel;
 mod cheating;
 mod formats;
+mod limits;
 mod maps;
 mod modes;
 mod passes;
