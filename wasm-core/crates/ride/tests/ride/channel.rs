@@ -1,5 +1,7 @@
 //! The channel, with an honest relay and with one that interferes.
 
+use aes_gcm::aead::{Aead, Payload};
+use aes_gcm::{Aes256Gcm, KeyInit};
 use blindtab_ride::channel::{Accepted, Channel, MAX_MESSAGE_BYTES, Offered};
 
 use crate::{refused, rng};
@@ -49,6 +51,18 @@ fn short_messages_have_one_length_and_a_reused_number_gets_a_new_nonce() {
     let [short, long] = [1, 255].map(|length| rider.seal(0, &vec![7; length], rng).unwrap());
     assert_eq!(short.len(), long.len());
     assert_ne!(short[9..200], rider.seal(0, &[7], rng).unwrap()[9..200]);
+}
+
+#[test]
+fn a_message_must_end_in_its_padding() {
+    let (rider, driver) = connect(1, [b"ride"; 2]);
+    let cipher = Aes256Gcm::new_from_slice(&rider.to_bytes()[2..34]).unwrap();
+    let open = |msg: &[u8]| {
+        let sealed = cipher.encrypt(&[0; 12].into(), Payload { msg, aad: &[1] }).unwrap();
+        driver.open(0, &[&[1][..], &[0; 8], &sealed].concat())
+    };
+    assert_eq!(*open(&[7, 0x80, 0]).unwrap(), [7]);
+    assert_eq!([&[7, 7, 0][..], &[0; 3]].map(|msg| refused(open(msg))), ["bad_channel"; 2]);
 }
 
 #[test]

@@ -65,5 +65,7 @@ fn a_city_file_is_bounded_in_size_dimensions_and_coordinates() {
         message(&body)
     };
     assert!(changed(39, 17).contains("the number of dimensions is 17"));
+    // The cell of the first junction, after 9 positions and 24 roads.
+    assert!(changed(43 + 9 * 8 + 24 * 12, 1).contains("not numbered in order"));
     assert!(changed(file.len() - 36, 1 << 30).contains("embedding is out of range"));
 }
