@@ -2,8 +2,9 @@
 
 use blindtab_group::Coded;
 use blindtab_toll::issue::{self, Request};
+use blindtab_toll::suite::rsa;
 use blindtab_toll::{Holder, Key, Scheme, Suite, Terms, TollError, Verifier};
-use bls12_381::{G1Affine, G1Projective};
+use bls12_381::{G1Affine, G1Projective, G2Affine};
 
 use crate::support::{Operator, holder, root};
 
@@ -43,10 +44,16 @@ fn malformed_terms_and_public_keys_are_refused() {
         assert_eq!(code(Key::new(terms)), "bad_key");
     }
     let identity = [&[0xc0][..], &[0; 95]].concat();
+    let outside = (1..=u8::MAX)
+        .map(|x| [&[0x80][..], &[0; 94], &[x]].concat().try_into().unwrap())
+        .find(|bytes| G2Affine::from_compressed_unchecked(bytes).is_some().into())
+        .unwrap();
     let (even, short) = ([0xfe; 256], [0x7f; 256]);
     for (suite, key) in [
         (Suite::Voprf, &[0; 32][..]),
         (Suite::Bls, &identity),
+        (Suite::Bls, &outside),
+        (Suite::Rsa2048, &[0xff; 128]),
         (Suite::Rsa2048, &even),
         (Suite::Rsa2048, &short),
     ] {
@@ -169,6 +176,18 @@ fn a_faulty_rsa_signature_never_leaves() {
     assert_eq!(code(issue::rsa_reply(&key, &[input, input], &[&signature])), "bad_key");
     signature[100] ^= 1;
     assert_eq!(code(issue::rsa_reply(&key, &[input], &[&signature])), "bad_key");
+}
+
+#[test]
+fn rsa_takes_numbers_and_salts_of_the_right_length_only() {
+    let key = Operator::new(Scheme::Basic, Suite::Rsa2048).key;
+    let one = [&[0; 255][..], &[1]].concat();
+    assert_eq!(code(issue::rsa_reply(&key, &[&one], &[&one])), "accepted");
+    assert_eq!(code(issue::rsa_reply(&key, &[&one], &[[1]])), "bad_key");
+
+    let key = rsa::PublicKey::from_modulus(&key.terms().public_key).unwrap();
+    assert_eq!(code(key.finalize(&[key.input(b"id", &[], &one).unwrap()], &[])), "bad_proof");
+    assert!(!key.verify(b"id", 256, &one));
 }
 
 #[test]

@@ -41,6 +41,10 @@ fn returning_a_spent_token_leaves_evidence() {
         assert!(items[0].was_spent_in(&frame));
         assert_eq!(items[0].unpack_frame(key, &frame.pack()), Ok(Some(frame.clone())));
         assert_eq!(items[1].unpack_frame(key, &frame.pack()), Ok(None));
+        let mut other = returned[0].clone();
+        other[0] ^= 1;
+        let other = Item::from_bytes(key, "A", &other).unwrap();
+        assert_eq!(other.unpack_frame(key, &frame.pack()), Ok(None));
 
         let mut unsigned = frame.to_bytes();
         *unsigned.last_mut().unwrap() ^= 1;
