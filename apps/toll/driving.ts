@@ -6,7 +6,7 @@ import { coreKey, liveKey, type TollKey } from '../../protocol/toll/keys.ts';
 import { monthName, monthOf, type Position } from '../../protocol/toll/terms.ts';
 import { metresBetween, priceClassAt } from './geography.ts';
 import type { Purse } from './purse.ts';
-import { type Holding, isUsed, markUsed, readPack, unusedIndices } from './wallet-state.ts';
+import { type Holding, markUsed, readPack, unusedIndices } from './wallet-state.ts';
 
 // A conflict needs 1 km more than 200 km/h explains. A frame lies within 100 m and 5 s (278 m) of
 // a point of the trail, and cells add up to 433 m, which leaves 150 m of slack for a poor fix.
@@ -62,7 +62,6 @@ function spend(
   }
   if (holding.current?.slot !== slot) {
     const isTimed = terms.scheme === 'timed';
-    if (isTimed && isUsed(holding, slot)) return undefined;
     const index = unusedIndices(holding, terms.pack, isTimed ? slot : 0).next().value;
     if (index === undefined || (isTimed && index !== slot)) return undefined;
     markUsed(holding, [index, index + 1]);

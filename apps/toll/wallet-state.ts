@@ -77,7 +77,7 @@ export async function readTokens(shelf: Shelf, kid: string, first: number): Prom
   return proofs.map((proof, at) => ({ index: first + at, proof: fromBase64(proof) }));
 }
 
-export function isUsed({ used }: Holding, index: number): boolean {
+function isUsed({ used }: Holding, index: number): boolean {
   return used.some(([from, to]) => from <= index && index < to);
 }
 
