@@ -1,14 +1,18 @@
 // A car's answer to a toll or ride operator who allows one account for each vehicle.
 import type { Core } from '#core/wasm-attest.js';
-import { periodOf, type VehicleChallenge } from '../../protocol/attest/gate.ts';
+import { type Period, periodOf, type VehicleChallenge } from '../../protocol/attest/gate.ts';
 import { fromHex } from '../../protocol/bytes.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import type { Clock } from '../../protocol/time.ts';
 import type { Shelf } from '../shared/saved.ts';
 import { openCar } from './car.ts';
 
-/** `service` is the name that the caller itself expects this operator to have. */
-export type Attester = (challenge: VehicleChallenge, service: string) => Promise<Uint8Array>;
+/** `service` and `period` are what the caller itself expects of this operator. */
+export type Attester = (
+  challenge: VehicleChallenge,
+  service: string,
+  period: Period,
+) => Promise<Uint8Array>;
 
 const CLOCK_TOLERANCE_MS = 10 * 60_000;
 
@@ -23,9 +27,15 @@ export function attesterOf({
   now: Clock;
 }): Attester {
   const car = openCar({ core, shelf });
-  return async ({ issuer, period, epoch, nonce, ...asked }, service) => {
+  return async ({ issuer, epoch, nonce, ...asked }, service, period) => {
     if (asked.service !== service) {
       throw new Refusal('bad_basename', "the operator asks for another service's attestation");
+    }
+    if (asked.period !== period) {
+      throw new Refusal(
+        'bad_basename',
+        `the operator asks for a ${asked.period}'s pseudonym, not a ${period}'s`,
+      );
     }
     const times = [now() - CLOCK_TOLERANCE_MS, now() + CLOCK_TOLERANCE_MS];
     if (!times.some((time) => periodOf(period, time) === epoch)) {

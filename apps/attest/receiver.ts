@@ -5,7 +5,6 @@ import type {
   IssuerKey,
   RevocationList,
 } from '#core/wasm-attest.js';
-import { checkSerial } from '../../protocol/attest/follow.ts';
 import { epochOf, epochStart, type Service } from '../../protocol/attest/messages.ts';
 import { toHex } from '../../protocol/bytes.ts';
 import { asRefusal, type ErrorCode } from '../../protocol/errors.ts';
@@ -131,8 +130,7 @@ export function createReceiver(deps: ReceiverDeps): Receiver {
     },
     update(next) {
       if (next === list) return;
-      checkSerial(next.serial(), list.serial());
-      // This epoch's receiver refuses another issuer's list before any other is touched.
+      // This epoch's receiver refuses an older or foreign list before any other is touched.
       epochAt(epochOf(service, now()));
       for (const { receiver } of epochs.values()) receiver.update(next);
       list = next;

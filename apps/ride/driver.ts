@@ -66,6 +66,7 @@ export function openDriver(deps: DriverDeps): Driver {
     const attestation = await attester(
       await operator.call('challenge', secret, {}),
       `ride:${rootKey}`,
+      'day',
     );
     await operator.call('attest', secret, { attestation: toBase64(attestation) });
   }

@@ -104,6 +104,7 @@ export async function buy(purse: Purse, order: Order): Promise<number> {
       const attestation = await purse.attester(
         await purse.call(CHALLENGE, {}),
         tollService(directory.rootKey),
+        'month',
       );
       await purse.call(ATTEST, { attestation: toBase64(attestation) });
       await fetchPack(purse, key, first);

@@ -38,7 +38,11 @@ export const Epoch = z.int().min(0);
 
 /** A scope of linking. Epoch `n` starts `n · epochSeconds` after 1970. */
 export const Service = z.strictObject({
-  name: ServiceName,
+  // A server that could name one of these would get the pseudonym that a car has there.
+  name: ServiceName.refine(
+    (name) => !/^(toll|ride):/.test(name),
+    'is kept for toll and ride operators',
+  ),
   epochSeconds: z.int().min(1).max(86_400),
 });
 export type Service = z.infer<typeof Service>;

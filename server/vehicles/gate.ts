@@ -44,6 +44,8 @@ export interface VehicleGate {
 
 /** How long the last list serves while the issuer cannot be reached. */
 const GRACE_MS = HOUR_MS;
+/** An issuer that hangs would otherwise make every request wait for the timeout. */
+const PAUSE_MS = 30_000;
 const TIMEOUT_MS = 10_000;
 
 type Trust = Published<core.IssuerKey, core.RevocationList>;
@@ -58,6 +60,7 @@ export function vehicleGate(
     issuer.id,
   );
   let last: { trust: Trust; at: number } | undefined;
+  let pausedUntil = 0;
   let prepared: { trust: Trust; epoch: number; verifier: core.Verifier } | undefined;
 
   const keyOf = (account: string): AccountKey => ({
@@ -69,10 +72,12 @@ export function vehicleGate(
     row?.issuer === issuer.id ? row.pseudonym : null;
 
   async function currentTrust(): Promise<Trust> {
+    if (last && now() < Math.min(pausedUntil, last.at + GRACE_MS)) return last.trust;
     try {
       last = { trust: await follow(), at: now() };
     } catch (error) {
       if (!last || !isPassing(error) || now() - last.at > GRACE_MS) throw error;
+      pausedUntil = now() + PAUSE_MS;
     }
     return last.trust;
   }

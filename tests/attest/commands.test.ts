@@ -5,6 +5,7 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { createInvitation } from '../../apps/attest/issuer.ts';
 import { folderAttester } from '../../server/modules/attest/cli/attester.ts';
 import { attestCommand } from '../../server/modules/attest/cli/command.ts';
+import { secretIssuer } from '../../server/modules/attest/issuer.ts';
 import { vehicleGate } from '../../server/vehicles/gate.ts';
 import { blindtab } from '../support/cli.ts';
 import { tempDir } from '../support/folders.ts';
@@ -99,6 +100,11 @@ it('a car joins a server, and a verifier copies its public files', async () => {
     entries: 1,
   });
   expect(await run(`fetch --server ${other.setting.url} --issuer @copy`)).toBe('wrong_issuer');
+  const fetching = `fetch --server ${setting.url} --issuer @copy`;
+  expect(await run(`${fetching} --id ${other.setting.id}`)).toBe('wrong_issuer');
+  const later = (await secretIssuer(context)).signList(2, []);
+  writeFileSync(path('copy/public/revocations.bin'), later);
+  expect(await run(fetching)).toBe('stale_revocation_list');
   await run('create --device @car --service road --epoch 0 --out @file');
   expect(await run('verify --issuer @copy --service road --epoch 0 @file')).toEqual(VALID);
 
@@ -106,7 +112,10 @@ it('a car joins a server, and a verifier copies its public files', async () => {
     { store: context.store, now: Date.now },
     { issuer: setting, service: 'toll', period: 'month' },
   );
-  await gate.admit('a', await folderAttester(path('car'))(await gate.challenge('a'), 'toll'));
+  await gate.admit(
+    'a',
+    await folderAttester(path('car'))(await gate.challenge('a'), 'toll', 'month'),
+  );
   expect((await gate.challenge('a')).admitted).toBe(true);
 });
 

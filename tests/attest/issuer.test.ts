@@ -1,4 +1,5 @@
 // The issuer's server and the operators' gate, on both stores.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import * as core from '#core/attest.js';
 import { attesterOf } from '../../apps/attest/answer.ts';
@@ -6,12 +7,14 @@ import { openCar } from '../../apps/attest/car.ts';
 import {
   createInvitation,
   fetchAttestation,
+  issuerStatus,
   joinableAt,
   publishAttestation,
   revoke,
 } from '../../apps/attest/issuer.ts';
 import { memoryShelf } from '../../apps/shared/saved.ts';
 import { followIssuer } from '../../protocol/attest/follow.ts';
+import { periodOf } from '../../protocol/attest/gate.ts';
 import {
   ATTEST_ROUTES,
   epochOf,
@@ -22,6 +25,7 @@ import { fromBase64, fromHex, toBase64, toHex } from '../../protocol/bytes.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import { remote } from '../../protocol/remote.ts';
 import { DAY_MS, HOUR_MS } from '../../protocol/time.ts';
+import { answerJoin } from '../../server/modules/attest/enrolment.ts';
 import { readPublicFiles } from '../../server/modules/attest/public-layout.ts';
 import { RUN_JOBS_ROUTE } from '../../server/serve.ts';
 import { listVehicles } from '../../server/store/attest/vehicles.ts';
@@ -33,6 +37,11 @@ const refused = (promise, code) => expect(promise).rejects.toMatchObject({ code 
 const newCar = (shelf = memoryShelf()) => openCar({ core, shelf });
 const outcomes = async (promises) =>
   (await Promise.allSettled(promises)).map(({ reason }) => reason?.code ?? 'ok').sort();
+/** Widens the gap between a look for rivals and the write that follows it. */
+const SLOW_TO_FIND_NOTHING = {
+  transformQuery: ({ node }) => node,
+  transformResult: ({ result }) => sleep(result.rows.length === 0 ? 150 : 0, result),
+};
 const ROAD = { name: 'road', epochSeconds: 300 };
 
 describe.each(ENGINES)('on %s', (engine) => {
@@ -58,7 +67,7 @@ describe.each(ENGINES)('on %s', (engine) => {
   });
 
   it('an endorsement key gets one credential, and a request counts once', async () => {
-    const { server, operator } = await testIssuer({ engine });
+    const { server, operator, context } = await testIssuer({ engine });
     const issuer = joinableAt(server);
     const key = new core.IssuerKey(await issuer.publicKey());
     const tpm = new core.Tpm();
@@ -75,7 +84,7 @@ describe.each(ENGINES)('on %s', (engine) => {
     const clone = new core.Tpm(tpm.storage().map((byte, at) => (at === 1 ? ~byte : byte)));
 
     const racing = [await request(tpm), await request(clone)];
-    const replies = await Promise.allSettled(racing.map((bytes) => issuer.join(bytes)));
+    const replies = await Promise.allSettled(racing.map((bytes) => answerJoin(context, bytes)));
     expect(replies.map(({ reason }) => reason?.code ?? 'ok').sort()).toEqual([
       'ok',
       'stale_request',
@@ -107,7 +116,7 @@ describe.each(ENGINES)('on %s', (engine) => {
   });
 
   it('keeps valid attestations for a while, and revokes one by its id', async () => {
-    const { server, operator, clock, vehicle } = await testIssuer({ engine });
+    const { server, operator, clock, setting, vehicle } = await testIssuer({ engine });
     const { car } = await vehicle();
     const epoch = epochOf(ROAD, clock.time);
     const { id, attestation } = await car.attest(core.epochBasename('road', epoch));
@@ -130,23 +139,35 @@ describe.each(ENGINES)('on %s', (engine) => {
       await revoke(operator, { attestation: id }),
       await revoke(operator, { attestation: id }),
     ]).toEqual([1, 1]);
+    await refused(publishAttestation(server, 'road', epoch, attestation), 'vehicle_revoked');
     expect(await car.applyList(await server.bytes(ATTEST_ROUTES.list, MAX_LIST_BYTES))).toBe(true);
     await refused(car.attest(core.epochBasename('road', epoch + 1)), 'vehicle_revoked');
 
     clock.time += 2 * HOUR_MS;
     await operator.bytes(RUN_JOBS_ROUTE, 0, new Uint8Array());
     await refused(fetchAttestation(server, id), 'not_found');
+
+    const entriesAfter = async (days) => {
+      clock.time += days * DAY_MS;
+      await revoke(operator, { leaked: toBase64(new core.Tpm().storage()) });
+      return (await followIssuer(core, server, setting.id)()).list.entries();
+    };
+    expect([await entriesAfter(61), await entriesAfter(1)]).toEqual([2, 2]);
   });
 
   it('a gate gives a vehicle one account in an epoch, even in a race between replicas', async () => {
     const { context, clock } = await testContext({}, engine);
     const issuer = await testIssuer({ now: context.now });
     const terms = { issuer: issuer.setting, service: 'toll:a', period: 'month' };
-    const gates = [vehicleGate(context, terms), vehicleGate(await replicaOf(context), terms)];
-    const [gate] = gates;
+    const gate = vehicleGate(context, terms);
+    // SQLite waits for a lock without yielding, so a pause would stop both replicas of one process.
+    const slow = (store) => (engine === 'sqlite' ? store : store.withPlugin(SLOW_TO_FIND_NOTHING));
+    const gates = [context, await replicaOf(context)].map(({ store, now }) =>
+      vehicleGate({ store: slow(store), now }, terms),
+    );
     const [car, other] = [await issuer.vehicle(), await issuer.vehicle()];
     const answer = async ({ attester }, account) =>
-      attester(await gate.challenge(account), 'toll:a');
+      attester(await gate.challenge(account), 'toll:a', 'month');
 
     await refused(gate.require('a'), 'attestation_required');
     const accounts = ['a', 'b', 'c', 'd'];
@@ -172,6 +193,11 @@ describe.each(ENGINES)('on %s', (engine) => {
     await car.revoke();
     await refused(gate.require('f'), 'vehicle_revoked');
     await refused(gate.admit('g', await answer(car, 'g')), 'vehicle_revoked');
+
+    clock.time += 31 * DAY_MS;
+    await gate.admit('h', await answer(other, 'h'));
+    const kept = await context.store.selectFrom('attest_accounts').select('account').execute();
+    expect(kept.map((row) => row.account).sort()).toEqual(['f', 'g', 'h']);
   });
 });
 
@@ -183,7 +209,7 @@ describe('a gate', () => {
     const oldList = await issuer.server.bytes(ATTEST_ROUTES.list, MAX_LIST_BYTES);
     await listed.revoke();
     const gate = vehicleGate(issuer.context, terms);
-    const attestation = await car.attester(await gate.challenge('a'), 'ride:a');
+    const attestation = await car.attester(await gate.challenge('a'), 'ride:a', 'day');
     const pinned = vehicleGate(issuer.context, {
       ...terms,
       issuer: { ...issuer.setting, id: '00'.repeat(32) },
@@ -200,10 +226,44 @@ describe('a gate', () => {
     lie = () => false;
     const restarted = vehicleGate(issuer.context, terms);
     await restarted.require('a');
-    lie = () => new Response(null, { status: 502 });
-    await restarted.require('a');
-    issuer.clock.time += HOUR_MS + 1;
+    lie = vi.fn(() => new Response(null, { status: 502 }));
+    for (const wait of [0, 29_999, HOUR_MS - 29_999]) {
+      issuer.clock.time += wait;
+      await restarted.require('a');
+    }
+    expect(lie).toHaveBeenCalledTimes(2);
+    issuer.clock.time += 1;
     await refused(restarted.require('a'), 'unreachable');
+  });
+
+  it("believes no status over the key and the list, and forgets another issuer's vehicles", async () => {
+    const [issuer, other] = [await testIssuer(), await testIssuer()];
+    const { attester, revoke: listIt } = await issuer.vehicle();
+    const [network, lies] = [fetch, new Map()];
+    vi.stubGlobal('fetch', async (url, init) => lies.get(url)?.() ?? network(url, init));
+    onTestFinished(() => vi.unstubAllGlobals());
+    const gateOf = ({ setting }) =>
+      vehicleGate(issuer.context, { issuer: setting, service: 'ride:a', period: 'day' });
+    const gate = gateOf(issuer);
+    await gate.admit('a', await attester(await gate.challenge('a'), 'ride:a', 'day'));
+    await refused(gateOf(other).require('a'), 'attestation_required');
+
+    const oldList = await issuer.server.bytes(ATTEST_ROUTES.list, MAX_LIST_BYTES);
+    await listIt();
+    const follow = followIssuer(core, remote(fetch, issuer.setting.url), issuer.setting.id);
+    await follow();
+    const status = { version: 1, issuer: issuer.setting.id, serial: 2, services: [] };
+    for (const { setting } of [issuer, other])
+      lies.set(setting.url + ATTEST_ROUTES.status, () => Response.json(status));
+    lies.set(issuer.setting.url + ATTEST_ROUTES.list, () => new Response(oldList));
+    await refused(follow(), 'stale_revocation_list');
+    await refused(
+      followIssuer(core, remote(fetch, other.setting.url), issuer.setting.id)(),
+      'wrong_issuer',
+    );
+    // The hour's grace is for an issuer that is down, not for one that has been replaced.
+    status.issuer = other.setting.id;
+    await refused(gate.require('a'), 'wrong_issuer');
   });
 
   it('cannot choose the service, the epoch or the issuer that a car attests for', async () => {
@@ -214,11 +274,24 @@ describe('a gate', () => {
       service: 'ride:a',
       period: 'day',
     }).challenge('a');
-    await refused(attester(challenge, 'ride:b'), 'bad_basename');
-    await refused(attester({ ...challenge, epoch: challenge.epoch - 1 }, 'ride:a'), 'bad_basename');
-    await refused(attester({ ...challenge, issuer: '00'.repeat(32) }, 'ride:a'), 'wrong_issuer');
+    await refused(attester(challenge, 'ride:b', 'day'), 'bad_basename');
     await refused(
-      attesterOf({ core, shelf: memoryShelf(), now: context.now })(challenge, 'ride:a'),
+      attester({ ...challenge, epoch: challenge.epoch - 1 }, 'ride:a', 'day'),
+      'bad_basename',
+    );
+    const monthly = { ...challenge, period: 'month', epoch: periodOf('month', context.now()) };
+    for (const asked of [monthly, { ...challenge, period: 'month' }])
+      await refused(attester(asked, 'ride:a', 'day'), 'bad_basename');
+    const services = [{ name: 'ride:a', epochSeconds: 86_400 }];
+    const status = async () =>
+      Response.json({ version: 1, issuer: setting.id, serial: 0, services });
+    await refused(issuerStatus(remote(status, setting.url)), 'bad_reply');
+    await refused(
+      attester({ ...challenge, issuer: '00'.repeat(32) }, 'ride:a', 'day'),
+      'wrong_issuer',
+    );
+    await refused(
+      attesterOf({ core, shelf: memoryShelf(), now: context.now })(challenge, 'ride:a', 'day'),
       'attestation_required',
     );
   });
@@ -239,7 +312,7 @@ describe('the server', () => {
 
   it('keeps sixteen attestations of one vehicle in an epoch', async () => {
     const { server, clock, vehicle } = await testIssuer();
-    const epoch = epochOf(ROAD, clock.time);
+    let epoch = epochOf(ROAD, clock.time);
     const publish = async ({ car }) =>
       publishAttestation(
         server,
@@ -248,9 +321,16 @@ describe('the server', () => {
         (await car.attest(core.epochBasename('road', epoch))).attestation,
       );
     const greedy = await vehicle();
-    for (let count = 0; count < 16; count++) await publish(greedy);
+    const { attestation } = await greedy.car.attest(core.epochBasename('road', epoch));
+    await publishAttestation(server, 'road', epoch, attestation);
+    for (let count = 1; count < 16; count++) await publish(greedy);
+    await publishAttestation(server, 'road', epoch, attestation);
     await refused(publish(greedy), 'too_large');
     await publish(await vehicle());
+
+    clock.time += 3 * 300_000;
+    epoch += 3;
+    await publish(greedy);
   });
 });
 

@@ -188,6 +188,7 @@ describe('a receiver', () => {
     expect(receiver.hear(first).state).toBe('verified');
     expect(receiver.hear(first)).toEqual(refusal('replayed_frame'));
     expect(receiver.hear(second.subarray(0, 100))).toEqual(refusal('bad_length'));
+    expect(receiver.hear(second.slice().fill(255, 33, 41))).toEqual(refusal('expired_frame'));
     clock.time += 1;
     expect(receiver.hear(second)).toEqual(refusal('expired_frame'));
   });

@@ -53,7 +53,11 @@ test.runIf(IS_FREEZING)('write the fixture', () =>
     const gate = gateOf(context, setting);
     await gate.admit(
       'a',
-      await attesterOf({ core, shelf, now: context.now })(await gate.challenge('a'), 'toll'),
+      await attesterOf({ core, shelf, now: context.now })(
+        await gate.challenge('a'),
+        'toll',
+        'month',
+      ),
     );
 
     // The database has the attestation and the replies, and none of them can be compressed.
@@ -92,7 +96,7 @@ test('its frame verifies, and its car keeps its credential and its account until
   const car = openCar({ core, shelf });
   expect(await car.view()).toEqual(await car.join(joinableAt(server)));
   const gate = gateOf(context, { url, id });
-  const second = await attesterOf({ core, shelf, now })(await gate.challenge('b'), 'toll');
+  const second = await attesterOf({ core, shelf, now })(await gate.challenge('b'), 'toll', 'month');
   await expect(gate.admit('b', second)).rejects.toMatchObject({ code: 'vehicle_taken' });
 
   await revoke(remote(fetch, url, { token: context.keys.admin }), { leaked: await car.leak() });

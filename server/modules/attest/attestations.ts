@@ -13,12 +13,31 @@ import {
 } from '../../store/attest/attestations.ts';
 import { lockList } from '../../store/attest/issuer.ts';
 import { atomically } from '../../store/open.ts';
-import { currentTrust } from './issuer.ts';
+import { currentTrust, type Trust } from './issuer.ts';
 
 /** As many as a receiver admits from one vehicle in one epoch. */
 const MAX_FOR_EACH_VEHICLE = 16;
 
-/** Keeps a valid attestation for this epoch or the next, and returns its id. */
+interface Prepared {
+  epoch: number;
+  verifier: core.Verifier;
+}
+
+const verifiers = new WeakMap<Trust, Map<string, Prepared>>();
+
+/** Preparing a long list costs more than verifying, and anyone can ask with an empty body. */
+function verifierFor(trust: Trust, name: string, epoch: number): core.Verifier {
+  const held = verifiers.get(trust) ?? new Map<string, Prepared>();
+  // Three epochs of a service are open at a time.
+  const place = `${epoch % 3} ${name}`;
+  const known = held.get(place);
+  if (known?.epoch === epoch) return known.verifier;
+  const verifier = new core.Verifier(trust.key, trust.list, core.epochBasename(name, epoch));
+  verifiers.set(trust, held.set(place, { epoch, verifier }));
+  return verifier;
+}
+
+/** Keeps a valid attestation within one epoch of now, and returns its id. */
 export async function keepAttestation(
   context: Context,
   name: string,
@@ -33,8 +52,7 @@ export async function keepAttestation(
     throw new Refusal('unknown_epoch', `it is epoch ${current}, not ${epoch}; check the clock`);
   }
 
-  const { key, list } = await currentTrust(context);
-  const verifier = new core.Verifier(key, list, core.epochBasename(name, epoch));
+  const verifier = verifierFor(await currentTrust(context), name, epoch);
   const buckets = [...core.pseudonymBuckets(verifier.verify(body, new Uint8Array()))];
   const id = toHex(core.attestationId(body));
   // The time after its epoch is for an operator who wants to revoke it.

@@ -5,9 +5,9 @@ import { browserShelf } from './shelf.ts';
 
 /** The core is fetched only when an operator asks for an attestation. */
 export function pageAttester(now: Clock = Date.now): Attester {
-  return async (challenge, service) => {
+  return async (...asked) => {
     const core = await import('#core/wasm-attest.js');
     await core.default();
-    return attesterOf({ core, shelf: browserShelf, now })(challenge, service);
+    return attesterOf({ core, shelf: browserShelf, now })(...asked);
   };
 }

@@ -4,8 +4,8 @@ import { processClock } from '../../../../host/clock.ts';
 import { folderShelf } from '../../cli/folder-shelf.ts';
 
 export function folderAttester(dir: string): Attester {
-  return async (challenge, service) => {
+  return async (...asked) => {
     const core = await import('#core/attest.js');
-    return attesterOf({ core, shelf: folderShelf(dir), now: processClock })(challenge, service);
+    return attesterOf({ core, shelf: folderShelf(dir), now: processClock })(...asked);
   };
 }
