@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use crate::frame::Message;
 use crate::signature::FrameKey;
-use crate::{AttestError, Digest, Pseudonym, Result, RevocationList, Verifier, attestation_id};
+use crate::{
+    AttestError, Attested, Digest, Pseudonym, Result, RevocationList, Verifier, attestation_id,
+};
 
 /// A vehicle costs 32 kB here.
 const MAX_VEHICLES: usize = 4096;
@@ -79,7 +81,10 @@ impl Receiver {
     /// Verifies an attestation, so that its frames count. Returns the vehicle's number.
     pub fn admit(&mut self, attestation: &[u8]) -> Result<usize> {
         let attested = self.verifier.verify(attestation, &[])?;
-        let id = attestation_id(attestation);
+        self.enter(attestation_id(attestation), attested)
+    }
+
+    pub(crate) fn enter(&mut self, id: Digest, attested: Attested) -> Result<usize> {
         // Starting afresh would forget the counters, and let old frames in again.
         if let Some(sender) = self.senders.get(&id) {
             return Ok(sender.vehicle);

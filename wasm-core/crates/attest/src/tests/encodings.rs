@@ -38,6 +38,18 @@ fn a_word_of_q_or_more_is_refused() {
 }
 
 #[test]
+fn a_tag_and_a_stage_out_of_range_are_refused() {
+    let mut car = Car::new(1);
+    let mut credential = car.member.credential.to_bytes();
+    credential[1..9].copy_from_slice(&Q.to_le_bytes());
+    assert_eq!(code(Member::new(&mut car.tpm, ISSUER.public(), &credential)), "bad_encoding");
+
+    let mut storage = car.tpm.storage();
+    storage[1 + 32 + 1024 + 32] = 3;
+    assert_eq!(code(Tpm::power_on(&storage, &mut coins(2).0)), "bad_encoding");
+}
+
+#[test]
 fn every_format_refuses_other_lengths_and_versions() {
     type Read<'a> = &'a dyn Fn(&[u8]) -> Result<()>;
     let (mut car, key, verifier) = (Car::new(1), ISSUER.public(), verifier(&road(1)));

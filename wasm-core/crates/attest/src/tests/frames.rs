@@ -50,6 +50,19 @@ fn one_device_posing_as_many_is_counted_once() {
 }
 
 #[test]
+fn a_full_receiver_takes_no_new_vehicle_and_still_takes_a_known_one() {
+    let (mut receiver, key) = (receiver(), FrameSigner::generate(&mut coins(1)).1);
+    let mut enter = |attestation: u16, vehicle: u64| {
+        let id = std::array::from_fn(|at| attestation.to_le_bytes()[at % 2]);
+        let frame_key = crate::signature::FrameKey::decode(&key).unwrap();
+        receiver.enter(id, Attested { pseudonym: Pseudonym(constant(vehicle << 40)), frame_key })
+    };
+    assert!((0..4096).all(|n| enter(n, n.into()) == Ok(n.into())));
+    assert_eq!(code(enter(4096, 4096)), "too_large");
+    assert_eq!(enter(4097, 7), Ok(7));
+}
+
+#[test]
 fn frames_count_once_in_any_order() {
     let (mut car, mut session, mut receiver, attestation) = admitted();
     let frames: Vec<_> = (0..70).map(|_| session.sign(&mut car.tpm, NOW, &[]).unwrap()).collect();

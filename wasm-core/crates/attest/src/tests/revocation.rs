@@ -1,5 +1,7 @@
 use super::*;
+use crate::params::NEAR;
 use crate::ring::{product, zq};
+use crate::signature::{LongSigner, Purpose};
 
 #[test]
 fn a_listed_key_fails_under_every_basename_and_in_join() {
@@ -69,6 +71,47 @@ fn a_listed_pseudonym_stops_the_tpm_that_sees_it_for_good() {
         code(host::request_join(&mut car.tpm, OTHER_ISSUER.public(), &[0; 32])),
         "vehicle_revoked"
     );
+}
+
+#[test]
+fn a_tpms_answer_to_a_list_depends_on_its_pseudonym_and_not_on_its_noise() {
+    let mut car = Car::new(1);
+    let pseudonym = car.pseudonym(&road(1)).0;
+    let noiseless = pseudonym.clone() - &car.storage().pseudonym_noise(&road(1));
+    // Each entry is as far from its centre as Link allows.
+    for (centre, stops) in [(noiseless, false), (pseudonym, true)] {
+        let entry = Revocation::Pseudonym(road(1), Pseudonym(centre + &constant(NEAR / 2)));
+        assert_eq!(host::apply_list(&mut car.tpm, &signed_list(&ISSUER, 1, &[entry])), Ok(stops));
+    }
+}
+
+#[test]
+fn a_listed_pseudonym_counts_only_under_its_own_basename() {
+    let pseudonym = Pseudonym(constant(1));
+    let list = list(1, &[Revocation::Pseudonym(road(1), pseudonym.clone())]);
+    let check =
+        |epoch| Verifier::new(ISSUER.public(), &list, &road(epoch))?.check_listed(&pseudonym);
+    assert_eq!([1, 2].map(check), [Err(AttestError::Revoked), Ok(())]);
+}
+
+#[test]
+fn a_signature_does_not_excuse_a_malformed_list() {
+    let signer = LongSigner(coins(1).seed());
+    let read = |id: u8, count: u32, entries: &[u8]| {
+        let mut bytes = [&[1][..], &[id; 32], &[0; 4], &count.to_le_bytes(), entries].concat();
+        bytes.extend(signer.sign(Purpose::List, &bytes, &mut coins(2)));
+        RevocationList::signed_by(&[7; 32], &signer.public(), &bytes)
+    };
+    let entry = |kind: u8, packed: u8| [&[kind][..], &[packed; 1024]].concat();
+    let key = entry(1, 0);
+    assert!(read(7, 1, &key).is_ok());
+    assert_eq!(code(read(8, 1, &key)), "bad_revocation_list");
+    assert_eq!(code(read(7, 0, &key)), "bad_length");
+    assert_eq!(code(read(7, u32::MAX, &key)), "bad_length");
+    assert_eq!(code(read(7, 1, &entry(3, 0))), "bad_encoding");
+    assert_eq!(code(read(7, 1, &entry(1, 0b10))), "bad_encoding");
+    assert_eq!(code(read(7, 8193, &key.repeat(8193))), "too_large");
+    assert_eq!(code(RevocationList::new(ISSUER.public(), &vec![0; 17_000_001])), "too_large");
 }
 
 #[test]

@@ -14,12 +14,12 @@ use self::storage::{Stage, Storage};
 use crate::coins::Coins;
 use crate::join::{self, JoinRequest};
 use crate::proof::key::{KeyProof, Prover, Statement, Witness};
-use crate::ring::{Poly, product};
+use crate::ring::Poly;
 use crate::signature::{FRAME_KEY_BYTES, FrameSigner, Purpose};
 use crate::wire::{TERNARY_BITS, WriteFields, packed_bytes};
 use crate::{
-    AttestError, Basename, Digest, IssuerKey, LeakedKey, Pseudonym, Result, Revocation,
-    RevocationList, attestation,
+    AttestError, Basename, Digest, IssuerKey, LeakedKey, Result, Revocation, RevocationList,
+    attestation,
 };
 
 /// A TPM holds this many frame keys. One more pushes out the one that has gone unused longest.
@@ -165,10 +165,11 @@ impl Tpm {
         list.check_follows(storage.serial)?;
         storage.serial = list.serial();
 
-        let key = storage.key.narrow_spectrum();
+        // A host can have any list signed, by joining an issuer of its own. So entries are compared
+        // with the pseudonym, which it may know: where Link fails on `P·e` would show the noise.
         let is_own = |entry: &Revocation| {
             matches!(entry, Revocation::Pseudonym(basename, listed)
-                if listed.links(&Pseudonym(product(&basename.base().spectrum(), &key))))
+                if listed.links(&storage.pseudonym(basename)))
         };
         if list.entries().iter().any(is_own) {
             storage.stage = Stage::Stopped;

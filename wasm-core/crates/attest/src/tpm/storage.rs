@@ -8,7 +8,7 @@ use crate::ring::{Poly, product};
 use crate::signature::{LONG_KEY_BYTES, LongKey, LongSigner};
 use crate::wire::{self, ReadFields, TERNARY_BITS, WriteFields, packed_bytes};
 use crate::xof::Xof;
-use crate::{AttestError, Basename, Digest, Result};
+use crate::{AttestError, Basename, Digest, Pseudonym, Result};
 
 const BYTES: usize = 1 + 32 + packed_bytes(TERNARY_BITS) + 32 + 1 + 32 + LONG_KEY_BYTES + 4;
 
@@ -56,6 +56,12 @@ impl Storage {
     /// `e'`. It is fixed for each basename: fresh noise would average away and leave the key.
     pub fn pseudonym_noise(&self, basename: &Basename) -> Poly {
         Xof::new("noise").bytes(&*self.seed).bytes(basename.as_bytes()).noise()
+    }
+
+    /// `nym = P·e + e'`.
+    pub fn pseudonym(&self, basename: &Basename) -> Pseudonym {
+        let exact = product(&basename.base().spectrum(), &self.key.narrow_spectrum());
+        Pseudonym(exact + &self.pseudonym_noise(basename))
     }
 
     /// `u_T = a_e·e + e₀`.
