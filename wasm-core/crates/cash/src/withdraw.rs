@@ -8,11 +8,7 @@
 //! wallet  r' = α·r + β                                               Draft::finish
 //! ```
 
-use std::sync::LazyLock;
-
 use blindtab_group::codec::{self, Reader};
-use blindtab_group::vector::FixedBases;
-use curve25519_dalek::constants::RISTRETTO_BASEPOINT_POINT;
 use curve25519_dalek::traits::{MultiscalarMul, VartimeMultiscalarMul};
 use curve25519_dalek::{RistrettoPoint, Scalar};
 use rand_core::CryptoRng;
@@ -26,16 +22,6 @@ use crate::{CashError, VERSION, suite};
 /// The bank's first message: Z, a and b.
 pub const OPENING_BYTES: usize = 3 * 32;
 
-/// How many multiples of a point are made at once.
-const LANES: usize = 4;
-
-static BASE: LazyLock<FixedBases> = LazyLock::new(|| lanes_of(&RISTRETTO_BASEPOINT_POINT));
-
-fn lanes_of(point: &RistrettoPoint) -> FixedBases {
-    let encodings = [point.compress().to_bytes(); LANES];
-    FixedBases::decompress("a base", &encodings).expect("a point's own encoding is canonical")
-}
-
 /// w. Two answers under one w reveal x, so answering consumes it, and it must never reach a disk.
 /// It is boxed so that a move leaves no copy behind.
 pub struct Nonce(Box<Zeroizing<Scalar>>);
@@ -48,37 +34,26 @@ impl Nonce {
         owner: &Identity,
         rng: &mut impl CryptoRng,
     ) -> (Self, [u8; OPENING_BYTES]) {
-        let w = suite::random(rng);
-        let points = [*key.0 * owner.m, RistrettoPoint::mul_base(&w), *w * owner.m];
-        let mut opening = [0; OPENING_BYTES];
-        for (field, point) in opening.as_chunks_mut().0.iter_mut().zip(points) {
-            *field = point.compress().to_bytes();
-        }
-        (Self(Box::new(w)), opening)
+        Self::open_round(&[key], owner, rng).swap_remove(0)
     }
 
-    /// [`Nonce::open`] under each key. They share one table of M, which pays from four coins up.
+    /// [`Nonce::open`] under each key.
     pub fn open_round(
         keys: &[&SecretKey],
         owner: &Identity,
         rng: &mut impl CryptoRng,
     ) -> Vec<(Self, [u8; OPENING_BYTES])> {
-        if keys.len() < LANES {
-            return keys.iter().map(|key| Self::open(key, owner, rng)).collect();
+        let nonces: Vec<_> = keys.iter().map(|_| Self(Box::new(suite::random(rng)))).collect();
+        let mut halves = Vec::with_capacity(3 * keys.len());
+        for (key, nonce) in keys.iter().zip(&nonces) {
+            let [x, w] = [&*key.0, &**nonce.0].map(|secret| Zeroizing::new(secret.div_by_2()));
+            halves.extend([*x * owner.m, RistrettoPoint::mul_base(&w), *w * owner.m]);
         }
-        let m = lanes_of(&owner.m);
-        let mut round = Vec::with_capacity(keys.len());
-        for keys in keys.chunks(LANES) {
-            let xs = Zeroizing::new(keys.iter().map(|key| *key.0).collect::<Vec<_>>());
-            let ws = Zeroizing::new(keys.iter().map(|_| *suite::random(rng)).collect::<Vec<_>>());
-            let [z, a, b] = [m.multiples(&xs), BASE.multiples(&ws), m.multiples(&ws)];
-            for (lane, w) in ws.iter().enumerate() {
-                let mut opening = [0; OPENING_BYTES];
-                opening.copy_from_slice([z[lane], a[lane], b[lane]].as_flattened());
-                round.push((Self(Box::new(Zeroizing::new(*w))), opening));
-            }
-        }
-        round
+        // The doubles of many points are encoded with one inversion, and no square root.
+        let points = RistrettoPoint::double_and_compress_batch(&halves);
+        let openings = points.as_chunks::<3>().0.iter();
+        let openings = openings.map(|points| std::array::from_fn(|at| points[at / 32].0[at % 32]));
+        nonces.into_iter().zip(openings).collect()
     }
 
     /// r = w + c·x.
