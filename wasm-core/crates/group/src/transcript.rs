@@ -2,6 +2,7 @@
 
 use curve25519_dalek::ristretto::RistrettoPoint;
 use curve25519_dalek::scalar::Scalar;
+use zeroize::Zeroizing;
 
 /// A Merlin transcript that speaks in this project's types.
 #[derive(Clone)]
@@ -36,8 +37,8 @@ impl Transcript {
 
     /// A uniform scalar: 64 bytes, reduced.
     pub fn challenge_scalar(&mut self, label: &'static str) -> Scalar {
-        let mut wide = [0; 64];
-        self.challenge_bytes(label, &mut wide);
+        let mut wide = Zeroizing::new([0; 64]);
+        self.challenge_bytes(label, &mut *wide);
         Scalar::from_bytes_mod_order_wide(&wide)
     }
 
