@@ -1,4 +1,5 @@
 // SQLite, set up so that a commit is on disk when it returns and several processes can share it.
+import { closeSync, existsSync, openSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import {
   CompiledQuery,
@@ -12,6 +13,8 @@ import {
 import type { AnyDatabase } from './migrate.ts';
 
 export function sqliteDialect(path: string): Dialect {
+  // SQLite would let everyone read a new file. Its journals take this file's mode.
+  if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
   const database = new Database(path, { timeout: 30_000 });
   database.pragma('journal_mode = WAL');
   // A reopened WAL file falls back to NORMAL, which can lose acknowledged commits.

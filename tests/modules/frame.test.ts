@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
@@ -235,6 +235,7 @@ describe('the switch', () => {
     await expect(switchOn(dir, 'toll', {}, failing)).rejects.toThrow('no');
     await expect(withModule(dir, 'toll', async () => {})).rejects.toThrow('has toll off');
     await switchOn(dir, 'toll', {}, async () => {});
+    expect(statSync(join(dir, 'blindtab.sqlite')).mode & 0o077).toBe(0);
     expect(await readConfig(dir)).toMatchObject({
       toll: { enabled: true },
       ads: { enabled: false },

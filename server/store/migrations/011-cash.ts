@@ -65,6 +65,11 @@ export const cash: Migration = async (db, types) => {
     .addColumn('kid', 'text', required)
     .addColumn('payment', 'text')
     .execute();
+  await db.schema
+    .createIndex('cash_spent_by_key')
+    .on('cash_spent')
+    .columns(['kid', 'coin'])
+    .execute();
 
   await db.schema
     .createTable('cash_receipts')
