@@ -1,8 +1,8 @@
 // The PIR server's process.
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { z } from 'zod';
 import { createLogger } from '../host/log.ts';
-import { wholeNumber } from '../host/options.ts';
+import { parsedBy, wholeNumber } from '../host/options.ts';
 import { announce, runProgram, untilStopped } from '../host/process.ts';
 import { PirPart } from '../protocol/pir.ts';
 import { type Settings, servePir } from './service.ts';
@@ -10,26 +10,18 @@ import { type Settings, servePir } from './service.ts';
 const POLL_MS = 5000;
 const PATIENCE_MS = 10_000;
 
-function checkedBy<T>(schema: z.ZodType<T>): (text: string) => T {
-  return (text) => {
-    const result = schema.safeParse(text);
-    if (result.success) return result.data;
-    throw new InvalidArgumentError(`It ${result.error.issues[0]?.message}.`);
-  };
-}
-
 const program = new Command('blindtab-pir-server')
   .description("answer PIR requests for a server's catalogs until stopped")
   .requiredOption(
     '--server <url>',
     'the server whose catalogs to serve',
-    checkedBy(z.url({ protocol: /^https?$/, error: 'needs an http or https address' })),
+    parsedBy(z.url({ protocol: /^https?$/, error: 'needs an http or https address' })),
   )
   .option('--host <address>', 'where to listen; only the server should reach it', '127.0.0.1')
   .option('--port <number>', 'the port, or 0 for any free one', wholeNumber(0, 65_535), 8471)
   .addOption(
     new Option('--part <i/n>', 'hold the i-th of n shares of every catalog')
-      .argParser(checkedBy(PirPart))
+      .argParser(parsedBy(PirPart))
       .default({ part: 1, of: 1 }, '1/1'),
   )
   .option('--queue <requests>', 'the most requests in hand at once', wholeNumber(1, 4096), 64)

@@ -1,6 +1,6 @@
 // `blindtab attest`. Each action loads only the code that it needs.
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { jsonOption, wholeNumber } from '../../../../host/options.ts';
+import { jsonOption, parsedBy, wholeNumber } from '../../../../host/options.ts';
 import { MAX_INVITATION_USES, ServiceName } from '../../../../protocol/attest/messages.ts';
 import { moduleServeCommand } from '../../cli/serve.ts';
 
@@ -32,11 +32,7 @@ function hexOf(what: string, pattern: RegExp): (text: string) => string {
   };
 }
 
-function serviceName(text: string): string {
-  const [issue] = ServiceName.safeParse(text).error?.issues ?? [];
-  if (issue) throw new InvalidArgumentError(`It ${issue.message}.`);
-  return text;
-}
+const serviceName = parsedBy(ServiceName);
 
 const issuer = (): Option => new Option('--issuer <dir>', "the issuer's folder");
 const publicIssuer = (): Option =>

@@ -3,6 +3,7 @@
 import { type Command, Option } from 'commander';
 import { toCsv } from '../../../../host/csv.ts';
 import { writeOutputFile } from '../../../../host/files.ts';
+import { parsedBy } from '../../../../host/options.ts';
 import { printJson } from '../../../../host/process.ts';
 import { printTable } from '../../../../host/terminal.ts';
 import { formatCents } from '../../../../protocol/cash/amounts.ts';
@@ -17,7 +18,7 @@ import { credit, findAccount, invite, statementOf } from '../accounts.ts';
 import { closeMonth } from '../months.ts';
 import { overviewOf } from '../overview.ts';
 import { microsOf } from '../settings.ts';
-import { amount, month, parsedBy, withToll } from './options.ts';
+import { amount, month, withToll } from './options.ts';
 
 export function printStatement({ plate, billing, balance, lines, cases }: Statement): void {
   console.log(`${plate ?? 'No plate'}, ${billing}: the balance is ${decimalOf(balance)}.`);

@@ -1,9 +1,11 @@
 // `toll gantry`: the operator adds and retires gantries, and each runs as a process of its own.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import { z } from 'zod';
 import { readInputFile } from '../../../../host/files.ts';
 import { createLogger } from '../../../../host/log.ts';
+import { parsedBy } from '../../../../host/options.ts';
 import { announce, untilStopped } from '../../../../host/process.ts';
 import { printable } from '../../../../host/terminal.ts';
 import { fromUtf8 } from '../../../../protocol/bytes.ts';
@@ -12,7 +14,7 @@ import { parseJson } from '../../../../protocol/parse.ts';
 import { Name, type Position } from '../../../../protocol/toll/terms.ts';
 import { jsonOption, type Shared, show, subcommand, wholeNumber } from '../../../cli/options.ts';
 import { retireGantry } from '../../../store/toll/gantries.ts';
-import { parsedBy, position, withToll } from './options.ts';
+import { position, withToll } from './options.ts';
 import {
   listenAtRoadside,
   makeGantryFolder,

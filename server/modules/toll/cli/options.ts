@@ -1,20 +1,11 @@
 // What the toll commands share.
 import { InvalidArgumentError } from 'commander';
-import type { z } from 'zod';
 import { Month, monthName, Position } from '../../../../protocol/toll/terms.ts';
 import { withModule } from '../../cli/switch.ts';
 import { openToll, type Toll } from '../toll.ts';
 
 export function withToll<T>(dir: string, body: (toll: Toll) => Promise<T>): Promise<T> {
   return withModule(dir, 'toll', (context) => body(openToll(context)));
-}
-
-export function parsedBy<T>(schema: z.ZodType<T>): (text: string) => T {
-  return (text) => {
-    const { data, error } = schema.safeParse(text);
-    if (error) throw new InvalidArgumentError(`It ${error.issues[0]?.message}.`);
-    return data;
-  };
 }
 
 /** Units of the currency, with at most six decimals. */

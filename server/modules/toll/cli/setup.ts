@@ -1,5 +1,7 @@
 // `toll init`, and the commands for keys.
+
 import { type Command, Option } from 'commander';
+import { parsedBy } from '../../../../host/options.ts';
 import { printJson } from '../../../../host/process.ts';
 import { printTable } from '../../../../host/terminal.ts';
 import { Currency, decimalOf } from '../../../../protocol/money.ts';
@@ -20,7 +22,7 @@ import { switchOn } from '../../cli/switch.ts';
 import { revokeKey, rotateKeys } from '../keys.ts';
 import { TollSettings } from '../settings.ts';
 import { openToll, type Toll } from '../toll.ts';
-import { amount, parsedBy, withToll } from './options.ts';
+import { amount, withToll } from './options.ts';
 
 type KeyOptions = Shared & RootKeyOptions & { months: number };
 

@@ -7,6 +7,7 @@ import { createWallet, type Wallet } from '../../../../apps/toll/wallet.ts';
 import { MAX_BACKUP_BYTES } from '../../../../apps/toll/wallet-state.ts';
 import { processClock } from '../../../../host/clock.ts';
 import { readInputFile, writeOutputFile } from '../../../../host/files.ts';
+import { parsedBy } from '../../../../host/options.ts';
 import { printJson } from '../../../../host/process.ts';
 import { printTable } from '../../../../host/terminal.ts';
 import { fromUtf8, PublicKey, toBase64 } from '../../../../protocol/bytes.ts';
@@ -19,7 +20,7 @@ import { folderAttester } from '../../attest/cli/attester.ts';
 import { folderShelf } from '../../cli/folder-shelf.ts';
 import { core } from '../core.ts';
 import { printStatement } from './accounts.ts';
-import { month, parsedBy, position } from './options.ts';
+import { month, position } from './options.ts';
 
 interface WalletOptions {
   wallet: string;
