@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { jsonOption, wholeNumber } from '../../host/options.ts';
 import { printJson } from '../../host/process.ts';
+import { formatCents } from '../../protocol/cash/amounts.ts';
 import { Mode } from '../../protocol/ride/terms.ts';
 import { untilInterrupted } from '../interrupt.ts';
 import type { DemoOptions } from './demo.ts';
@@ -51,11 +52,10 @@ export function simulateCommand(): Command {
 function describe(result: Result): string {
   const { completed, unserved, requests, doubleBooked, lostReplies, fares, paid, deposited } =
     result;
-  const money = (cents: number): string => (cents / 100).toFixed(2);
   return [
     `Rides          ${completed} completed, ${unserved} unserved, from ${requests} requests`,
     `Double-booked  ${doubleBooked}`,
     `Lost replies   ${lostReplies}`,
-    `Money          fares ${money(fares)}, paid ${money(paid)}, deposited ${money(deposited)}`,
+    `Money          fares ${formatCents(fares)}, paid ${formatCents(paid)}, deposited ${formatCents(deposited)}`,
   ].join('\n');
 }

@@ -1,6 +1,8 @@
 // `blindtab demo ride`: an operator and a bank in a generated city, with simulated people in it.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { printJson } from '../../host/process.ts';
+import { formatCents } from '../../protocol/cash/amounts.ts';
 import { isPassing } from '../../protocol/remote.ts';
 import type { Mode } from '../../protocol/ride/terms.ts';
 import type { Context } from '../../server/context.ts';
@@ -120,7 +122,7 @@ async function takeRide({
   const phone = await newRider(town, WALLET_CENTS);
   const trip = await anyTrip(phone.app);
   const { metres, fare } = trip;
-  say(`A simulated rider asks for a trip of ${metres} m, at ${(fare / 100).toFixed(2)}.`);
+  say(`A simulated rider asks for a trip of ${metres} m, at ${formatCents(fare)}.`);
   await phone.app.request(trip);
   for (let plate: string | null = null; ; await pause()) {
     await phone.app.tick().catch(shrugOff);

@@ -21,15 +21,15 @@ export function totalOf(coins: readonly { value: number }[]): number {
   return coins.reduce((total, { value }) => total + value, 0);
 }
 
-/** Such as `12.50 EUR`. */
-export function formatCents(cents: number, currency: string): string {
+/** Such as `12.50 EUR`, or `12.50` without a currency. */
+export function formatCents(cents: number, currency = ''): string {
   const digits = String(Math.abs(cents)).padStart(3, '0');
   return `${cents < 0 ? '-' : ''}${digits.slice(0, -2)}.${digits.slice(-2)} ${currency}`.trimEnd();
 }
 
 export function checkAmount(cents: number, max: number = MAX_AMOUNT): number {
   if (Number.isInteger(cents) && cents >= 1 && cents <= max) return cents;
-  throw new Refusal('bad_request', `an amount is from 0.01 to ${formatCents(max, '')}`);
+  throw new Refusal('bad_request', `an amount is from 0.01 to ${formatCents(max)}`);
 }
 
 /** Reads `12`, `12.5` or `12,50`. `1,250` could mean two things, so it is refused. */

@@ -1,7 +1,9 @@
 // `ride accounts` and `ride cases`: the decisions that a person makes.
+
 import type { Command } from 'commander';
 import { printJson } from '../../../../host/process.ts';
 import { printable, printTable } from '../../../../host/terminal.ts';
+import { formatCents } from '../../../../protocol/cash/amounts.ts';
 import { Refusal } from '../../../../protocol/errors.ts';
 import { BANDS, otherRole } from '../../../../protocol/ride/terms.ts';
 import { dateOf } from '../../../../protocol/time.ts';
@@ -100,7 +102,7 @@ function addCases(cases: Command): void {
           }));
         const lines = rows.flatMap((row) => [
           `${row.id.slice(0, SHORT)}  ${row.kind.replace('_', ' ')}, ${row.state}, opened by the ${row.openedBy} on ${row.opened}`,
-          `  ${row.date}, fare ${(row.fare / 100).toFixed(2)}, rider ${row.rider.slice(0, SHORT)}, driver ${row.driver.slice(0, SHORT)}`,
+          `  ${row.date}, fare ${formatCents(row.fare)}, rider ${row.rider.slice(0, SHORT)}, driver ${row.driver.slice(0, SHORT)}`,
           ...(row.statement ? [`  ${row.openedBy}: ${printable(row.statement)}`] : []),
           ...(row.response ? [`  ${otherRole(row.openedBy)}: ${printable(row.response)}`] : []),
         ]);
