@@ -1,4 +1,5 @@
 // Calls the console API, with the session's cookie or else a token that lasts as long as the tab.
+
 import type { z } from 'zod';
 import { toBase64 } from '../../../protocol/bytes.ts';
 import {
@@ -7,6 +8,7 @@ import {
   requestFor,
 } from '../../../protocol/console/operations.ts';
 import { Refusal, readRefusal } from '../../../protocol/errors.ts';
+import { saveFile } from '../shared/files.tsx';
 import { type Loaded, useLoad } from '../shared/hooks.ts';
 
 export type Input<Name extends OperationName> = z.input<Operations[Name]['input']>;
@@ -59,13 +61,7 @@ export async function download<Name extends OperationName>(
 ): Promise<void> {
   const response = await send(name, input);
   const file = response.headers.get('content-disposition')?.match(/filename="([^"]+)"/)?.[1];
-  saveAs(file ?? 'download', await response.blob());
-}
-
-export function saveAs(name: string, blob: Blob): void {
-  const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveFile(file ?? 'download', await response.blob());
 }
 
 /** A `data:` address of an ad's image. An `img` could not send the token itself. */

@@ -1,11 +1,12 @@
 // Shows whose keys an app trusts, takes a mirror's address, and hands over the evidence of a fork.
+
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { PinnedDirectory } from '../../../apps/shared/pinned-directory.ts';
 import { Button, Field, Notice } from './controls.tsx';
+import { saveFile } from './files.tsx';
 import { useAction } from './hooks.ts';
 import { Panel } from './layout.tsx';
-import { saveFile } from './phone.tsx';
 import { useSaved } from './shelf.ts';
 
 export function KeysPanel({ directory }: { directory: PinnedDirectory<unknown> }): VNode | null {

@@ -11,9 +11,9 @@ import {
 import { CASES_A_PAGE, CasePage } from '../../../protocol/toll/operator.ts';
 import { TOLL_ROUTES } from '../../../protocol/toll/routes.ts';
 import { Badge, Button, Dialog, Field, Notice, Pager, Select } from '../shared/controls.tsx';
+import { saveFile } from '../shared/files.tsx';
 import { useAction, useLoad } from '../shared/hooks.ts';
 import { Empty, Heading, Panel, Table } from '../shared/layout.tsx';
-import { saveFile } from '../shared/phone.tsx';
 import { CASE_STATES, money, timeWords } from '../shared/toll/words.ts';
 import { operator } from './api.ts';
 import type { ViewProps } from './Summary.tsx';

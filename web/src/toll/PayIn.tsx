@@ -1,12 +1,13 @@
 // Paying in with cash, from this site's wallet or from one elsewhere.
+
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { parseAmount } from '../../../protocol/cash/amounts.ts';
 import { PayBill } from '../shared/cash/PayBill.tsx';
 import { Button, Field, Notice } from '../shared/controls.tsx';
+import { FileButton, saveFile } from '../shared/files.tsx';
 import { useAction } from '../shared/hooks.ts';
 import { Panel } from '../shared/layout.tsx';
-import { FileButton, saveFile } from '../shared/phone.tsx';
 import type { Screen } from './App.tsx';
 
 const MAX_PAYMENT_BYTES = 65_536;

@@ -3,9 +3,9 @@ import { useState } from 'preact/hooks';
 import type { WalletView } from '../../../apps/toll/wallet.ts';
 import { MAX_BACKUP_BYTES } from '../../../apps/toll/wallet-state.ts';
 import { Field, Notice } from '../shared/controls.tsx';
+import { FileButton } from '../shared/files.tsx';
 import { useAction } from '../shared/hooks.ts';
 import { Panel } from '../shared/layout.tsx';
-import { FileButton } from '../shared/phone.tsx';
 import type { Screen } from './App.tsx';
 
 export function SpotWarning({ view }: { view: WalletView }): VNode {

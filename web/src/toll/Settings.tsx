@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { Button, Field, Notice } from '../shared/controls.tsx';
+import { saveFile } from '../shared/files.tsx';
 import { useAction } from '../shared/hooks.ts';
 import { Icon } from '../shared/Icon.tsx';
 import { KeysPanel } from '../shared/KeysPanel.tsx';
 import { Panel } from '../shared/layout.tsx';
-import { saveFile } from '../shared/phone.tsx';
 import type { Screen } from './App.tsx';
 
 export function Settings({ car }: Screen): VNode {

@@ -1,13 +1,14 @@
 // The account's number, refills, backups and the bank's keys.
+
 import type { VNode } from 'preact';
 import { MAX_BACKUP_BYTES } from '../../../apps/cash/backup.ts';
 import { formatCents } from '../../../protocol/cash/amounts.ts';
 import { AccountPanel, AmountForm, BankKeys } from '../shared/cash/parts.tsx';
 import { Button, Notice } from '../shared/controls.tsx';
+import { FileButton, saveFile } from '../shared/files.tsx';
 import { useAction } from '../shared/hooks.ts';
 import { Icon } from '../shared/Icon.tsx';
 import { Panel } from '../shared/layout.tsx';
-import { FileButton, saveFile } from '../shared/phone.tsx';
 import type { WalletProps } from './Cash.tsx';
 
 export function Account({ wallet, view }: WalletProps): VNode {

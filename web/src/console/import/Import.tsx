@@ -1,12 +1,14 @@
 // Uploads a campaign file: a dry run first, cells fixed in place, and then all of it or nothing.
+
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { type Cells, IMPORT_LIMITS } from '../../../../protocol/campaign-file.ts';
 import type { Outcome } from '../../../../protocol/console/campaigns.ts';
 import { Button, Field, Notice, Select } from '../../shared/controls.tsx';
+import { saveFile } from '../../shared/files.tsx';
 import { useAction } from '../../shared/hooks.ts';
 import { Empty, Heading, Panel } from '../../shared/layout.tsx';
-import { call, type Input, saveAs, uploadOf } from '../api.ts';
+import { call, type Input, uploadOf } from '../api.ts';
 import { AdvertiserSelect } from '../parts.tsx';
 import { plural, useConsole } from '../session.ts';
 import { Changes, type Correction, Errors, Warnings } from './findings.tsx';
@@ -88,7 +90,7 @@ export function Import(): VNode {
           value={request.advertiser ?? ''}
           onChange={(id) => recheck({ advertiser: id || undefined })}
         />
-        <Button onClick={() => saveAs('example.csv', new Blob([EXAMPLE]))}>Example file</Button>
+        <Button onClick={() => saveFile('example.csv', new Blob([EXAMPLE]))}>Example file</Button>
       </Heading>
       {outcome?.saved && (
         <Notice tone="good">

@@ -1,13 +1,14 @@
 // Hands a bill or a payment over: as a QR code, as text or as a file.
+
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { encodeQR } from 'qr';
 import * as core from '#core/wasm-cash.js';
 import { toFrames } from '../../../../apps/cash/frames.ts';
 import { Button, Notice } from '../controls.tsx';
+import { saveFile } from '../files.tsx';
 import { useAction } from '../hooks.ts';
 import { Icon } from '../Icon.tsx';
-import { saveFile } from '../phone.tsx';
 
 const FRAME_MS = 250;
 

@@ -1,11 +1,12 @@
 // Takes a bill or a payment: by camera, as a file or as pasted text.
+
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { MAX_TEXT_LENGTH } from '../../../../protocol/cash/armor.ts';
 import { Button, Notice } from '../controls.tsx';
+import { FileButton } from '../files.tsx';
 import { useAction } from '../hooks.ts';
 import { Icon } from '../Icon.tsx';
-import { FileButton } from '../phone.tsx';
 import { Scanner } from './Scanner.tsx';
 
 export interface TakeProps {
