@@ -1,4 +1,3 @@
-import { onTestFinished } from 'vitest';
 import * as core from '#core/attest.js';
 import { attesterOf } from '../../apps/attest/answer.ts';
 import { openCar } from '../../apps/attest/car.ts';
@@ -6,8 +5,7 @@ import { createInvitation, joinableAt, revoke } from '../../apps/attest/issuer.t
 import { memoryShelf } from '../../apps/shared/saved.ts';
 import { remote } from '../../protocol/remote.ts';
 import { setUpIssuer } from '../../server/modules/attest/issuer.ts';
-import { serve } from '../../server/serve.ts';
-import { testContext } from '../support/context.ts';
+import { served, testContext } from '../support/context.ts';
 
 /**
  * An issuer that is served in this process until the test ends. Its cars keep its own test clock,
@@ -19,10 +17,9 @@ export async function testIssuer({ engine = undefined, now = undefined } = {}) {
     engine,
   );
   const id = await setUpIssuer(context);
-  const listening = await serve(context, { jobs: false });
-  onTestFinished(() => listening.close());
-  const server = remote(fetch, listening.url);
-  const operator = remote(fetch, listening.url, { token: context.keys.admin });
+  const url = await served(context);
+  const server = remote(fetch, url);
+  const operator = remote(fetch, url, { token: context.keys.admin });
 
   async function vehicle(shelf = memoryShelf()) {
     const car = openCar({ core, shelf });
@@ -34,5 +31,5 @@ export async function testIssuer({ engine = undefined, now = undefined } = {}) {
       revoke: async () => revoke(operator, { leaked: await car.leak() }),
     };
   }
-  return { setting: { url: listening.url, id }, context, clock, server, operator, vehicle };
+  return { setting: { url, id }, context, clock, server, operator, vehicle };
 }

@@ -23,10 +23,11 @@ import { expiryJob } from '../../server/modules/cash/expiry.ts';
 import { revokeKeys } from '../../server/modules/cash/keys.ts';
 import { readRootKey } from '../../server/modules/cli/root-key.ts';
 import { getSecret } from '../../server/modules/secrets.ts';
-import { ENGINES, replicaOf } from '../support/context.ts';
+import { ENGINES, replicaOf, served } from '../support/context.ts';
+import { refused } from '../support/refused.ts';
 import { forge, SESSIONS } from './forgery.ts';
 import * as reference from './reference.ts';
-import { refused, sell, served, testBank } from './support.ts';
+import { sell, testBank } from './support.ts';
 
 const { bytes, hex } = reference;
 const outcomes = (calls) => Promise.all(calls.map((call) => call.catch((error) => error.code)));

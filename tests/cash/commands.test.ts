@@ -5,9 +5,8 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { runProgram } from '../../host/process.ts';
 import { cashCommand } from '../../server/modules/cash/cli/command.ts';
 import { blindtab } from '../support/cli.ts';
-import { replicaOf } from '../support/context.ts';
+import { replicaOf, served } from '../support/context.ts';
 import { tempDir } from '../support/folders.ts';
-import { served } from './support.ts';
 
 /** Runs `blindtab cash` in this process. A word that starts with `/` is a path under `dir`. */
 function shellIn(dir) {

@@ -1,21 +1,12 @@
-import { expect, onTestFinished } from 'vitest';
 import * as core from '#core/cash.js';
 import { creditAccount, customersOf, setUpBank } from '../../demo/cash/bank.ts';
 import { bankAt } from '../../protocol/cash/bank.ts';
 import { DAY_MS } from '../../protocol/time.ts';
 import { audit } from '../../server/modules/cash/audit.ts';
 import { bankOf } from '../../server/modules/cash/bank.ts';
-import { serve } from '../../server/serve.ts';
 import { findAccount } from '../../server/store/cash/accounts.ts';
 import { listCases } from '../../server/store/cash/cases.ts';
-import { testContext } from '../support/context.ts';
-
-/** Serves a context until the test ends. */
-export async function served(context) {
-  const server = await serve(context, { jobs: false });
-  onTestFinished(() => server.close());
-  return server.url;
-}
+import { served, testContext } from '../support/context.ts';
 
 /** A running bank in this process, on a clock that the test moves. `config` may add modules. */
 export async function testBank(config = {}, engine = undefined) {
@@ -48,9 +39,4 @@ export async function sell(till, wallet, amount, options = {}) {
   const payment = await wallet.pay(bill, options);
   await till.accept(payment);
   return payment;
-}
-
-/** Matches a refusal by its code, and by some words of its message. */
-export function refused(code, words = '') {
-  return expect.objectContaining({ code, message: expect.stringContaining(words) });
 }

@@ -11,8 +11,9 @@ import { makeBill } from '../../protocol/cash/payee.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import { DAY_MS } from '../../protocol/time.ts';
 import { serve } from '../../server/serve.ts';
-import { replicaOf } from '../support/context.ts';
-import { refused, sell, served, testBank } from './support.ts';
+import { replicaOf, served } from '../support/context.ts';
+import { refused } from '../support/refused.ts';
+import { sell, testBank } from './support.ts';
 
 const offline = () => Promise.reject(new Error('no network'));
 const at = (url, address) => url + address.slice(new URL(address).origin.length);

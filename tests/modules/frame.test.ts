@@ -23,6 +23,7 @@ import { serve } from '../../server/serve.ts';
 import { withDump } from '../../server/store/dump.ts';
 import { ENGINES, testContext } from '../support/context.ts';
 import { tempDir } from '../support/folders.ts';
+import { refused } from '../support/refused.ts';
 
 const kind = {
   module: 'toll',
@@ -33,7 +34,6 @@ const kind = {
 const root = core.newSigningKey();
 const rootKey = toHex(core.signingPublicKey(root));
 const [a, b, c] = [1, 1, 2].map((month, index) => ({ month, key: `key ${index}` }));
-const refused = (code) => expect.objectContaining({ code });
 
 function chainOf(changes, secret = root) {
   const links = [];

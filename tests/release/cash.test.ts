@@ -1,4 +1,5 @@
 // Everything that release 0.1 of cash stored or sent must go on working.
+
 import { expect, test } from 'vitest';
 import * as core from '#core/cash.js';
 import { openTill } from '../../apps/cash/till.ts';
@@ -13,7 +14,7 @@ import { bankOf } from '../../server/modules/cash/bank.ts';
 import { guiltProof } from '../../server/modules/cash/cases.ts';
 import { revokeKeys } from '../../server/modules/cash/keys.ts';
 import { readRootKey } from '../../server/modules/cli/root-key.ts';
-import { refused, sell, testBank } from '../cash/support.ts';
+import { sell, testBank } from '../cash/support.ts';
 import {
   freeze,
   IS_FREEZING,
@@ -24,6 +25,7 @@ import {
   thaw,
   writeJson,
 } from '../support/frozen.ts';
+import { refused } from '../support/refused.ts';
 
 const FIXTURE = 'cash-0.1';
 

@@ -1,20 +1,11 @@
 // Everything that release 0.1 of the rides stored or sent must go on working.
+
 import { expect, test } from 'vitest';
 import { driverPhone, riderPhone } from '../../demo/ride/people.ts';
 import { townAt } from '../../demo/ride/town.ts';
 import { DAY_MS } from '../../protocol/time.ts';
 import { listAccounts } from '../../server/store/ride/accounts.ts';
-import {
-  city,
-  idle,
-  isAt,
-  pair,
-  play,
-  refused,
-  request,
-  testTown,
-  WALLET,
-} from '../ride/support.ts';
+import { city, idle, isAt, pair, play, request, testTown, WALLET } from '../ride/support.ts';
 import {
   freeze,
   IS_FREEZING,
@@ -25,6 +16,7 @@ import {
   thaw,
   writeJson,
 } from '../support/frozen.ts';
+import { refused } from '../support/refused.ts';
 
 const FIXTURE = 'ride-0.1';
 

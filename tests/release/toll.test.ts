@@ -1,4 +1,5 @@
 // Everything that release 0.1 of the tolls stored or sent must go on working.
+
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
@@ -22,7 +23,8 @@ import {
   thaw,
   writeJson,
 } from '../support/frozen.ts';
-import { FINE, HERE, PRICE, refused, testToll } from '../toll/support.ts';
+import { refused } from '../support/refused.ts';
+import { FINE, HERE, PRICE, testToll } from '../toll/support.ts';
 
 const FIXTURE = 'toll-0.1';
 const NEWER = refused('unknown_version');

@@ -13,6 +13,7 @@ import { listAccounts, setStatus } from '../../server/store/ride/accounts.ts';
 import { listCases, updateOpenCase } from '../../server/store/ride/cases.ts';
 import { testIssuer } from '../attest/support.ts';
 import { ENGINES, FIRST_DAY } from '../support/context.ts';
+import { refused } from '../support/refused.ts';
 import { storedRows } from './places.ts';
 import {
   idle,
@@ -20,7 +21,6 @@ import {
   pair,
   places,
   play,
-  refused,
   request,
   savedState,
   testTown,

@@ -1,4 +1,5 @@
 // Each cheat is a real app with one part of its core, or of its network, replaced.
+
 import { describe, expect, it } from 'vitest';
 import * as core from '#core/ride.js';
 import { keyOf, newOrder } from '../../apps/ride/tickets.ts';
@@ -13,6 +14,7 @@ import { CERTIFICATE } from '../../protocol/ride/tickets.ts';
 import { signDocument } from '../../protocol/signed.ts';
 import { DAY_MS, dayOf } from '../../protocol/time.ts';
 import { termsReader } from '../../server/modules/ride/terms.ts';
+import { refused } from '../support/refused.ts';
 import {
   altering,
   changeableCore,
@@ -23,7 +25,6 @@ import {
   pair,
   places,
   play,
-  refused,
   request,
   savedState,
   testTown,

@@ -9,6 +9,7 @@ import { readRootKey } from '../../server/modules/cli/root-key.ts';
 import { eraseJob } from '../../server/modules/ride/erase.ts';
 import { publishTerms } from '../../server/modules/ride/terms.ts';
 import { ENGINES, replicaOf } from '../support/context.ts';
+import { refused } from '../support/refused.ts';
 import { coordinatesIn, storedRows } from './places.ts';
 import {
   act,
@@ -20,7 +21,6 @@ import {
   pair,
   places,
   play,
-  refused,
   request,
   savedState,
   testTown,

@@ -1,4 +1,3 @@
-import { expect, onTestFinished } from 'vitest';
 import * as core from '#core/ride.js';
 import { quote } from '../../apps/ride/trip.ts';
 import { driveAlong, newDriver, newRider, rideAlong } from '../../demo/ride/people.ts';
@@ -6,20 +5,15 @@ import { demoCity, setUpTown, townAt, townConfig } from '../../demo/ride/town.ts
 import { fromUtf8 } from '../../protocol/bytes.ts';
 import { armor, unarmor } from '../../protocol/cash/armor.ts';
 import { encodeJson } from '../../protocol/parse.ts';
-import { serve } from '../../server/serve.ts';
-import { testContext } from '../support/context.ts';
+import { served, testContext } from '../support/context.ts';
 import { riverPlaces } from './places.ts';
 
 export const city = demoCity();
 export const places = riverPlaces(city);
 export const WALLET = 4000;
 
-export const refused = (code) => expect.objectContaining({ code });
-
 export async function listening(context) {
-  const server = await serve(context, { jobs: false });
-  onTestFinished(server.close);
-  return townAt(server.url, context, city);
+  return townAt(await served(context), context, city);
 }
 
 export async function testTown({ engine = undefined, settings = {}, ...terms } = {}) {

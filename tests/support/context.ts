@@ -1,6 +1,7 @@
 import { onTestFinished } from 'vitest';
 import { DAY_MS, dayOfDate } from '../../protocol/time.ts';
 import { closeContext, createNetworkFolder, openContext } from '../../server/context.ts';
+import { serve } from '../../server/serve.ts';
 import { forFile } from './file-scope.ts';
 import { tempDir } from './folders.ts';
 import { startPostgres } from './postgres.ts';
@@ -36,4 +37,11 @@ export async function replicaOf({ dir, now }) {
   const context = await openContext(dir, now);
   onTestFinished(() => closeContext(context));
   return context;
+}
+
+/** Serves a context until the test ends. */
+export async function served(context) {
+  const server = await serve(context, { jobs: false });
+  onTestFinished(() => server.close());
+  return server.url;
 }

@@ -17,9 +17,10 @@ import { rotateKeys } from '../../server/modules/toll/keys.ts';
 import { closeMonth } from '../../server/modules/toll/months.ts';
 import { openToll } from '../../server/modules/toll/toll.ts';
 import { blindtab } from '../support/cli.ts';
-import { replicaOf } from '../support/context.ts';
+import { replicaOf, served } from '../support/context.ts';
 import { tempDir } from '../support/folders.ts';
-import { HERE, listening, PRICE, refused } from './support.ts';
+import { refused } from '../support/refused.ts';
+import { HERE, PRICE } from './support.ts';
 
 const START = Date.parse('2030-01-31T12:00:00Z');
 const NEXT_MONTH = Date.parse('2030-02-01T00:10:00Z');
@@ -46,7 +47,7 @@ async function operator(flags) {
   await run(`init ${flags}`);
   const context = await replicaOf({ dir: join(dir, 'operator'), now: clock.now });
   context.config.listen.port = 0;
-  const url = await listening(context);
+  const url = await served(context);
   await run(`gantry add bridge ${AT} --server ${url} --out @bridge`);
   const { code } = await run('invite ab-1');
   await run(`wallet register AB1 --wallet @car --server ${url} --code ${code}`);

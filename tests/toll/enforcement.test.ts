@@ -16,7 +16,8 @@ import { advanceMonths } from '../../server/modules/toll/months.ts';
 import { accountById } from '../../server/store/toll/accounts.ts';
 import { ENGINES } from '../support/context.ts';
 import { tempDir } from '../support/folders.ts';
-import { FINE, HERE, PRICE, refused, testToll } from './support.ts';
+import { refused } from '../support/refused.ts';
+import { FINE, HERE, PRICE, testToll } from './support.ts';
 
 /** An operator with one gantry, and cars A and B. Times count from its clock. */
 async function spotRoad(settings = {}, engine = undefined) {

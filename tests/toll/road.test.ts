@@ -19,8 +19,9 @@ import { overviewOf } from '../../server/modules/toll/overview.ts';
 import { withDump } from '../../server/store/dump.ts';
 import { retireGantry } from '../../server/store/toll/gantries.ts';
 import { eraseHeard, findHeard, insertHeard } from '../../server/store/toll/heard.ts';
-import { ENGINES, replicaOf, testContext } from '../support/context.ts';
-import { FINE, HERE, listening, north, PRICE, refused, testToll } from './support.ts';
+import { ENGINES, replicaOf, served, testContext } from '../support/context.ts';
+import { refused } from '../support/refused.ts';
+import { FINE, HERE, north, PRICE, testToll } from './support.ts';
 
 /** A registered driver with one pack, who signs and sends whatever it likes. */
 async function cheatOf(t, plate) {
@@ -163,7 +164,7 @@ describe.each(ENGINES)('on %s', (engine) => {
     const { identity } = await t.gantry('bridge');
     const cheat = await cheatOf(t, 'CHEAT');
     // Two SQLite connections in one thread would wait for each other.
-    const other = engine === 'sqlite' ? t.url : await listening(await replicaOf(t.context));
+    const other = engine === 'sqlite' ? t.url : await served(await replicaOf(t.context));
     const answers = await Promise.all(
       Array.from({ length: 50 }, (_, slot) => {
         const time = t.toll.seconds() - 60 * slot;

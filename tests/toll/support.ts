@@ -1,4 +1,3 @@
-import { expect, onTestFinished } from 'vitest';
 import { worldOf } from '../../demo/toll/world.ts';
 import { toBase64 } from '../../protocol/bytes.ts';
 import { monthOf, monthStart } from '../../protocol/toll/terms.ts';
@@ -7,22 +6,14 @@ import { core } from '../../server/modules/toll/core.ts';
 import { rotateKeys } from '../../server/modules/toll/keys.ts';
 import { closeMonth } from '../../server/modules/toll/months.ts';
 import { openToll } from '../../server/modules/toll/toll.ts';
-import { serve } from '../../server/serve.ts';
 import { listCases } from '../../server/store/toll/cases.ts';
-import { testContext } from '../support/context.ts';
+import { served, testContext } from '../support/context.ts';
 
 export const PRICE = 50_000;
 export const FINE = 100_000_000;
 export const HERE = { lat: 40.75, lon: -73.99 };
 
 export const north = (metres) => ({ ...HERE, lat: HERE.lat + metres / 111_195 });
-export const refused = (code) => expect.objectContaining({ code });
-
-export async function listening(context) {
-  const server = await serve(context, { jobs: false });
-  onTestFinished(() => server.close());
-  return server.url;
-}
 
 /** An operator in this process, with keys for two months. Tokens come in packs of 12. */
 export async function testToll(settings = {}, engine = undefined) {
@@ -33,7 +24,7 @@ export async function testToll(settings = {}, engine = undefined) {
   const toll = openToll(context);
   const root = core.newSigningKey();
   await rotateKeys(toll, root, 2);
-  const url = await listening(context);
+  const url = await served(context);
   const world = worldOf(toll, url);
   const month = monthOf(toll.seconds());
   const gantries = [];

@@ -15,7 +15,8 @@ import { takings } from '../../server/modules/toll/cash.ts';
 import { core } from '../../server/modules/toll/core.ts';
 import { testIssuer } from '../attest/support.ts';
 import { testBank } from '../cash/support.ts';
-import { HERE, north, PRICE, refused, testToll } from './support.ts';
+import { refused } from '../support/refused.ts';
+import { HERE, north, PRICE, testToll } from './support.ts';
 
 const walletAt = (t, deps = {}) =>
   createWallet({ core, shelf: memoryShelf(), fetch, now: t.context.now, server: t.url, ...deps });
