@@ -5,7 +5,7 @@ import { Refusal } from '../protocol/errors.ts';
 import { MAX_COLUMNS, type Sheet, type TableRow } from './table-sheet.ts';
 
 /** A workbook may unpack to this many times the limit on a file, since its XML is so wordy. */
-export const UNPACKED_FACTOR = 4;
+const UNPACKED_FACTOR = 4;
 /** Any number of cells can name one shared string, so the size of the XML does not bound the text. */
 const TEXT_FACTOR = 2;
 const MAX_SHEETS = 64;

@@ -7,7 +7,7 @@ import { encodeJson, parseJson } from './parse.ts';
 import { Signed, type SigningCore } from './signed.ts';
 
 export const MAX_PARCEL_BYTES = 256 * 2 ** 20;
-export const MAX_HEAD_BYTES = 2 ** 20;
+const MAX_HEAD_BYTES = 2 ** 20;
 const MAX_FILES = 1024;
 /** A sender adds nothing to a parcel this large. The largest task or answer then still fits. */
 const FULL_BYTES = 64 * 2 ** 20;

@@ -37,7 +37,7 @@ export async function createNetworkFolder(dir: string, config: ConfigInput): Pro
 }
 
 /** A network's settings, with what `environment` overrides. */
-export async function readSettings(dir: string, environment: Environment = {}): Promise<Config> {
+async function readSettings(dir: string, environment: Environment = {}): Promise<Config> {
   if (!existsSync(configPath(dir))) {
     throw new Refusal('bad_config', `${dir} holds no network; make one with \`blindtab init\``);
   }

@@ -19,7 +19,7 @@ export function openSchedule(run: Run): Promise<Schedule> {
   return reschedule(run, (schedule) => schedule);
 }
 
-export function reschedule(run: Run, change: (schedule: Schedule) => Schedule): Promise<Schedule> {
+function reschedule(run: Run, change: (schedule: Schedule) => Schedule): Promise<Schedule> {
   return run.write(async (writer) => {
     const now = run.now();
     const held = await load(writer, SCHEDULE);

@@ -32,7 +32,7 @@ export type Preferences = z.infer<typeof Preferences>;
 
 export const PREFERENCES = optional('preferences', Preferences);
 
-export const DEFAULT_PREFERENCES: Preferences = {
+const DEFAULT_PREFERENCES: Preferences = {
   adsPerDay: 20,
   pausedUntil: null,
   learnFromHistory: false,

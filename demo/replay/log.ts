@@ -6,7 +6,7 @@ import { dayOf } from '../../protocol/time.ts';
 
 const COLUMNS = ['time', 'device', 'ad', 'event'] as const;
 const KINDS = ['view', 'click', 'conversion'] as const;
-export const LOG_LIMITS = { maxBytes: 128 * 2 ** 20, maxRows: 2_000_000 };
+const LOG_LIMITS = { maxBytes: 128 * 2 ** 20, maxRows: 2_000_000 };
 const FAULTS_SHOWN = 10;
 /** 2200-01-01. A later time is far more likely to be in milliseconds. */
 const LATEST_SECONDS = 7_258_118_400;

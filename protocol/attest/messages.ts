@@ -76,7 +76,6 @@ export const VehicleRequest = z.object({ version, endorsementKey, label: Label.d
 /** A vehicle's id is the SHA-256 of its endorsement key. */
 export const VehicleRef = z.object({ version, vehicle: Hash });
 export const JoinNonce = z.object({ version, nonce: hex(32) });
-export const AttestationRef = z.object({ version, attestation: Hash });
 
 export const MAX_INVITATION_USES = 1_000_000;
 export const InvitationRequest = z.object({

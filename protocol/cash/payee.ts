@@ -10,7 +10,7 @@ import type { CashCore, OfferTerms } from './core.ts';
 import { type CoinKey, coinKey, type Keyring, keyBytes, requireLive } from './keys.ts';
 import { RECEIPT, type Receipt } from './messages.ts';
 
-export const MAX_CONTEXT_BYTES = 2000;
+const MAX_CONTEXT_BYTES = 2000;
 
 /** All that the bank learns of a sale. */
 export interface Offer {

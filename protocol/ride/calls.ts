@@ -16,9 +16,9 @@ import { Car, Pass } from './tickets.ts';
 
 const KB = 1024;
 export const MAX_QUERY_BYTES = 1024 * KB;
-export const MAX_REPLY_BYTES = 128 * KB;
+const MAX_REPLY_BYTES = 128 * KB;
 export const MAX_ANSWER_BYTES = 16 * 1024 * KB;
-export const MAX_DRIVERS = 4096;
+const MAX_DRIVERS = 4096;
 /** How many requests a driver is given, and replies to, in one poll. */
 export const CALLS_PER_POLL = 4;
 

@@ -5,7 +5,7 @@ import { BillText, PaymentText } from '../cash/messages.ts';
 import { RecordId } from './record.ts';
 import { Role } from './terms.ts';
 
-export const MAX_TEXT = 500;
+const MAX_TEXT = 500;
 export const Statement = z.string().trim().min(1).max(MAX_TEXT);
 
 export const Claim = z.discriminatedUnion('purpose', [

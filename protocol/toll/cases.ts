@@ -22,7 +22,7 @@ export const CaseState = z.enum(['review', 'fined', 'disputed', 'upheld', 'dismi
 export type CaseState = z.infer<typeof CaseState>;
 
 export const CaseId = hex(8);
-export const MAX_PHOTO_BYTES = 128 * 1024;
+const MAX_PHOTO_BYTES = 128 * 1024;
 export const Photo = base64(MAX_PHOTO_BYTES);
 export const Remark = z.string().trim().min(1).max(2000);
 

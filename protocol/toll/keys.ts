@@ -5,7 +5,7 @@ import type { DirectoryKind, KeyDirectory, ListedKey } from '../key-directory.ts
 import type { Key, TollCore } from './core.ts';
 import { MAX_TOKENS, Month, monthName, monthStart, Name, Scheme, Suite } from './terms.ts';
 
-export const MAX_PRICE = 0xffff_ffff;
+const MAX_PRICE = 0xffff_ffff;
 
 export const KeyTerms = z.object({
   scheme: Scheme,

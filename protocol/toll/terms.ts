@@ -45,8 +45,8 @@ export const Name = z
   .string()
   .regex(/^[a-z0-9][a-z0-9-]{0,31}$/, 'needs up to 32 lower-case letters, digits and hyphens');
 
-export const Latitude = z.number().min(-90).max(90);
-export const Longitude = z.number().min(-180).max(180);
+const Latitude = z.number().min(-90).max(90);
+const Longitude = z.number().min(-180).max(180);
 export const Position = z.object({ lat: Latitude, lon: Longitude });
 export type Position = z.infer<typeof Position>;
 
@@ -63,7 +63,7 @@ export type Zone = z.infer<typeof Zone>;
 
 /** Most tokens in one request, to issue or to refund. */
 export const MAX_TOKENS = 1000;
-export const MAX_FRAME_BYTES = 595;
+const MAX_FRAME_BYTES = 595;
 export const FrameText = base64(MAX_FRAME_BYTES);
 export const ItemText = base64(480);
 

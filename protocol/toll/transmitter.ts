@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { FrameText, Position, Seconds } from './terms.ts';
 
-export const MAX_BROADCASTS = 600;
+const MAX_BROADCASTS = 600;
 
 export const Broadcast = z.object({ time: Seconds, position: Position, frame: FrameText });
 export type Broadcast = z.infer<typeof Broadcast>;

@@ -4,7 +4,7 @@ import { BadCell, quote } from '../../host/cells.ts';
 import { IMPORT_LIMITS } from '../../protocol/campaign-file.ts';
 
 /** Twice the size at which the card shows it. */
-export const IMAGE_BOX = { width: 640, height: 360 };
+const IMAGE_BOX = { width: 640, height: 360 };
 
 /** Tried in order until the image fits: first less quality, then fewer pixels. */
 const ATTEMPTS = [

@@ -29,7 +29,7 @@ export function blankContent(advertiser: string, price: Price | null): AdContent
   return { group: '', text, image: null, targeting: {}, conversionUrl: null, price, agreed: null };
 }
 
-export function kept<T>(value: T | undefined, old: T): T {
+function kept<T>(value: T | undefined, old: T): T {
   return value === undefined ? old : value;
 }
 

@@ -1,9 +1,9 @@
 // How the page looks. The browser's extension storage holds the truth; localStorage holds a copy,
 // because only that can be read before the first paint.
 
-export const THEMES = ['system', 'light', 'dark'] as const;
+const THEMES = ['system', 'light', 'dark'] as const;
 export const BACKGROUNDS = ['peaks', 'dunes', 'coast', 'glow', 'plain', 'picture'] as const;
-export const CLOCKS = ['auto', '12', '24', 'off'] as const;
+const CLOCKS = ['auto', '12', '24', 'off'] as const;
 
 export const LIMITS = { links: 24, name: 40, url: 2048 } as const;
 

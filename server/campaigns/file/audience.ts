@@ -7,7 +7,7 @@ import { INVISIBLE } from './draft.ts';
 
 type Schedule = NonNullable<Targeting['schedule']>;
 
-export const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
+const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
 const EVERYONE = ['all', 'any', 'alllanguages', 'allcountries', 'allcountriesandterritories'];
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyz'];
 /** Codes that Unicode names but that are no country of a device. */

@@ -9,7 +9,7 @@ import type { Cell, Draft, Findings } from './draft.ts';
 export type Columns = Partial<Record<Field, string[]>>;
 
 /** `Budget (USD)` is `budget`. */
-export function headerKey(header: string): string {
+function headerKey(header: string): string {
   return columnKey(header.replace(/\s*[([][^()[\]]{1,12}[)\]]$/, ''));
 }
 

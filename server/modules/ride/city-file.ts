@@ -3,7 +3,7 @@ import { City } from '#core/ride.js';
 import { readInputFile, writeOutputFile } from '../../../host/files.ts';
 import { asRefusal, Refusal } from '../../../protocol/errors.ts';
 
-export const MAX_CITY_BYTES = 64 * 2 ** 20;
+const MAX_CITY_BYTES = 64 * 2 ** 20;
 
 export async function readCityFile(path: string): Promise<City> {
   const bytes = await readInputFile(path, MAX_CITY_BYTES);

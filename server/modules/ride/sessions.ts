@@ -17,7 +17,7 @@ import type { Handler, Operator } from './operator.ts';
 import { checkPass } from './passes.ts';
 
 /** A poll is written down this often, so that most polls only read. */
-export const HEARTBEAT_MS = 10_000;
+const HEARTBEAT_MS = 10_000;
 /** A driver who was silent for this long is asked nothing. */
 export const SILENT_MS = 2.5 * HEARTBEAT_MS;
 

@@ -24,7 +24,7 @@ export interface Sought<Match> {
   recognise(heard: Heard): Match | undefined;
 }
 
-export const BLOCK_RECORDS = 1024;
+const BLOCK_RECORDS = 1024;
 const TAGS_A_MONTH = 2 ** 43;
 const BLOCKS_A_MONTH = 2 ** 32;
 const HEADER_BYTES = 3;

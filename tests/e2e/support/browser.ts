@@ -8,8 +8,6 @@ import { launchFirefox } from './firefox.ts';
 import { startProxy } from './proxy.ts';
 import { Tab, until } from './tab.ts';
 
-export type TestBrowser = Awaited<ReturnType<typeof startBrowser>>;
-
 /** It can reach only the origins in `proxy.sites`. `extension` is an unpacked one's folder. */
 export async function startBrowser(name: BrowserName, extension?: string) {
   const profile = mkdtempSync(join(tmpdir(), `blindtab-${name}-`));

@@ -26,7 +26,6 @@ export const ADS = {
     topics: 'games',
   },
 };
-export type AdKey = keyof typeof ADS;
 
 /** Returns the campaign file's path. */
 export async function writeCatalog(dir: string) {

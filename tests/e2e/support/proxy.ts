@@ -23,8 +23,6 @@ export interface Reply {
 /** Answers one origin's requests. Throwing drops the connection. */
 export type Site = (request: Recorded) => Reply | Promise<Reply>;
 
-export type RecordingProxy = Awaited<ReturnType<typeof startProxy>>;
-
 export async function startProxy() {
   const requests: Recorded[] = [];
   const sites = new Map<string, Site>();

@@ -32,12 +32,12 @@ import { core } from '../core.ts';
 import { addGantry, type GantryPlan } from '../gantries.ts';
 import { DIRECTORY, type Toll } from '../toll.ts';
 
-export const MAX_PASSAGE_BYTES = 256 * 1024;
+const MAX_PASSAGE_BYTES = 256 * 1024;
 /** A receiver that has been quiet for longer is taken to be down. */
 const QUIET_SECONDS = 60;
 
 const identityPath = (dir: string): string => join(dir, 'gantry.json');
-export const tokenPath = (dir: string): string => join(dir, 'receiver.token');
+const tokenPath = (dir: string): string => join(dir, 'receiver.token');
 
 /** Lists a gantry, and makes the folder that goes to the roadside. */
 export async function makeGantryFolder(

@@ -6,7 +6,7 @@ import type { GantryRow } from '../../../store/toll/gantries.ts';
 import type { Source } from './sheet.ts';
 
 /** A frame pays for a photo that was taken within this many seconds. */
-export const WINDOW_SECONDS = 5;
+const WINDOW_SECONDS = 5;
 /** A working receiver logs a row twice in this time. */
 const LONGEST_GAP_SECONDS = 60;
 
