@@ -45,6 +45,7 @@ fn cipher(key: &[u8]) -> Result<XChaCha20Poly1305, VaultError> {
 
 #[cfg(test)]
 mod tests {
+    use blindtab_group::Coded;
     use rand_chacha::ChaCha20Rng;
     use rand_core::SeedableRng;
 
