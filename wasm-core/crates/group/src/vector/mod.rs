@@ -1,11 +1,15 @@
 //! Long vectors of points: decoding, adding and multiplying them in bulk.
 //!
-//! Where the processor has AVX2 this runs our own four-lane code, and elsewhere dalek. The choice
-//! is made at run time, and both give the same bytes.
+//! Where the processor has AVX-512 IFMA or AVX2 this runs our own four-lane code, and elsewhere
+//! dalek. The choice is made at run time, and all three give the same bytes.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod ifma;
 mod portable;
+#[cfg(target_arch = "x86_64")]
+mod simd;
 #[cfg(test)]
 mod tests;
 mod threads;
@@ -23,16 +27,56 @@ mod avx2 {
     }
 }
 
-#[derive(Clone)]
-enum Backend<A, P> {
+#[cfg(not(target_arch = "x86_64"))]
+use avx2 as ifma;
+
+/// Something for one backend. With no values, it is the choice of a backend.
+#[derive(Clone, Copy)]
+enum Backend<I = (), A = (), P = ()> {
+    Ifma(I),
     Avx2(A),
     Portable(P),
+}
+
+impl Backend {
+    /// Those that this processor can run, the fastest first.
+    fn available() -> impl Iterator<Item = Self> {
+        let (ifma, avx2) = (ifma::available(), avx2::available());
+        [ifma.then_some(Self::Ifma(())), avx2.then_some(Self::Avx2(())), Some(Self::Portable(()))]
+            .into_iter()
+            .flatten()
+    }
+
+    fn fastest() -> Self {
+        Self::available().next().expect("dalek runs everywhere")
+    }
+}
+
+/// Evaluates one expression with `$module` standing for the chosen backend's, and keeps the choice.
+macro_rules! within {
+    ($backend:expr, $module:ident => $body:expr) => {
+        match $backend {
+            Backend::Ifma(()) => {
+                use ifma as $module;
+                Backend::Ifma($body)
+            }
+            Backend::Avx2(()) => {
+                use avx2 as $module;
+                Backend::Avx2($body)
+            }
+            Backend::Portable(()) => {
+                use portable as $module;
+                Backend::Portable($body)
+            }
+        }
+    };
 }
 
 /// Evaluates one expression on whichever backend holds the value.
 macro_rules! either {
     ($backend:expr, $inner:ident => $body:expr) => {
         match $backend {
+            Backend::Ifma($inner) => $body,
             Backend::Avx2($inner) => $body,
             Backend::Portable($inner) => $body,
         }
@@ -41,35 +85,34 @@ macro_rules! either {
 
 /// The name of the code that this processor runs.
 pub fn backend() -> &'static str {
-    if avx2::available() { "avx2" } else { "dalek" }
+    match Backend::fastest() {
+        Backend::Ifma(()) => "ifma",
+        Backend::Avx2(()) => "avx2",
+        Backend::Portable(()) => "dalek",
+    }
 }
 
 /// Public points. Large vectors are worked on by every core.
 #[derive(Clone)]
 pub struct PointVec {
-    points: Backend<avx2::Points, portable::Points>,
+    points: Backend<ifma::Points, avx2::Points, portable::Points>,
     len: usize,
 }
 
 impl PointVec {
     /// `len` copies of the identity.
     pub fn identity(len: usize) -> Self {
-        let points = if avx2::available() {
-            Backend::Avx2(avx2::Points::identity(len))
-        } else {
-            Backend::Portable(portable::Points::identity(len))
-        };
-        Self { points, len }
+        Self { points: within!(Backend::fastest(), chosen => chosen::Points::identity(len)), len }
     }
 
     /// Decodes every point, or refuses them all.
     pub fn decompress(what: &'static str, encodings: &[[u8; 32]]) -> Result<Self, DecodeError> {
-        let points = if avx2::available() {
-            avx2::Points::decompress(encodings).map(Backend::Avx2)
-        } else {
-            portable::Points::decompress(encodings).map(Backend::Portable)
-        };
-        Ok(Self { points: points.ok_or(DecodeError::Point { what })?, len: encodings.len() })
+        Self::decompress_with(Backend::fastest(), encodings).ok_or(DecodeError::Point { what })
+    }
+
+    fn decompress_with(backend: Backend, encodings: &[[u8; 32]]) -> Option<Self> {
+        let points = within!(backend, chosen => chosen::Points::decompress(encodings)?);
+        Some(Self { points, len: encodings.len() })
     }
 
     /// The canonical encodings.
@@ -90,6 +133,7 @@ impl PointVec {
     fn add_signed(&mut self, other: &Self, negate: bool) {
         assert_eq!(self.len, other.len);
         match (&mut self.points, &other.points) {
+            (Backend::Ifma(sums), Backend::Ifma(others)) => sums.add(others, negate),
             (Backend::Avx2(sums), Backend::Avx2(others)) => sums.add(others, negate),
             (Backend::Portable(sums), Backend::Portable(others)) => sums.add(others, negate),
             _ => unreachable!("a process has one backend"),
@@ -117,22 +161,22 @@ impl PointVec {
 
 /// Public points that are multiplied by secret scalars, in constant time and on one thread.
 ///
-/// With AVX2 each point gets a 5 KB table. Making it costs about one ordinary multiplication, and
+/// In the four-lane code each point gets a 5 KB table. Making it costs about one ordinary multiplication, and
 /// each use then costs a fifth of one.
 pub struct FixedBases {
-    bases: Backend<avx2::Bases, portable::Bases>,
+    bases: Backend<ifma::Bases, avx2::Bases, portable::Bases>,
     len: usize,
 }
 
 impl FixedBases {
     /// Decodes every point, or refuses them all.
     pub fn decompress(what: &'static str, encodings: &[[u8; 32]]) -> Result<Self, DecodeError> {
-        let bases = if avx2::available() {
-            avx2::Bases::decompress(encodings).map(Backend::Avx2)
-        } else {
-            portable::Bases::decompress(encodings).map(Backend::Portable)
-        };
-        Ok(Self { bases: bases.ok_or(DecodeError::Point { what })?, len: encodings.len() })
+        Self::decompress_with(Backend::fastest(), encodings).ok_or(DecodeError::Point { what })
+    }
+
+    fn decompress_with(backend: Backend, encodings: &[[u8; 32]]) -> Option<Self> {
+        let bases = within!(backend, chosen => chosen::Bases::decompress(encodings)?);
+        Some(Self { bases, len: encodings.len() })
     }
 
     /// The encoding of scalars\[i\]·self\[i\], for as many points as there are scalars.

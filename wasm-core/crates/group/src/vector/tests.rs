@@ -1,4 +1,4 @@
-//! Both backends against dalek, one point at a time.
+//! Every backend that this processor can run against dalek, one point at a time.
 
 use curve25519_dalek::ristretto::CompressedRistretto;
 use curve25519_dalek::traits::VartimeMultiscalarMul;
@@ -7,15 +7,18 @@ use rand_core::{Rng, SeedableRng};
 
 use super::*;
 
-type Decode = fn(&[[u8; 32]]) -> Option<PointVec>;
+type Decode = Box<dyn Fn(&[[u8; 32]]) -> Option<PointVec>>;
 
-const BACKENDS: [Decode; 2] = [
-    |encodings| PointVec::decompress("a point", encodings).ok(),
-    |encodings| {
-        let points = Backend::Portable(portable::Points::decompress(encodings)?);
-        Some(PointVec { points, len: encodings.len() })
-    },
-];
+fn decoders() -> impl Iterator<Item = Decode> {
+    Backend::available().map(|backend| -> Decode {
+        Box::new(move |encodings| PointVec::decompress_with(backend, encodings))
+    })
+}
+
+/// Each backend with each of `cases`.
+fn with_each<T: Copy>(cases: &[T]) -> impl Iterator<Item = (Decode, T)> {
+    cases.iter().flat_map(|&case| decoders().map(move |decode| (decode, case)))
+}
 
 fn rng() -> ChaCha20Rng {
     ChaCha20Rng::seed_from_u64(1)
@@ -70,17 +73,15 @@ fn every_lane_accepts_exactly_the_encodings_that_dalek_does() {
         let mut encodings = neighbours.clone();
         encodings[lane] = *candidate;
         let expected = CompressedRistretto(*candidate).decompress().map(|_| encodings.clone());
-        assert_eq!(
-            BACKENDS[0](&encodings).map(|points| points.compress()),
-            expected,
-            "lane {lane}"
-        );
+        for decode in decoders() {
+            assert_eq!(decode(&encodings).map(|points| points.compress()), expected, "lane {lane}");
+        }
     }
 }
 
 #[test]
 fn one_bad_point_among_thousands_refuses_them_all() {
-    for (decode, place) in BACKENDS.into_iter().flat_map(|d| [0, 1500, 3000].map(|i| (d, i))) {
+    for (decode, place) in with_each(&[0, 1500, 3000]) {
         let mut encodings = vec![[0; 32]; 3001];
         encodings[place][0] = 2;
         assert!(decode(&encodings).is_none());
@@ -90,9 +91,7 @@ fn one_bad_point_among_thousands_refuses_them_all() {
 #[test]
 fn sums_and_differences_match_at_every_length() {
     let rng = &mut rng();
-    for (decode, count) in
-        BACKENDS.into_iter().flat_map(|d| (0..26).chain([2500]).map(move |n| (d, n)))
-    {
+    for (decode, count) in with_each(&Vec::from_iter((0..26).chain([2500]))) {
         let (a, b) = (points(count, rng), points(count, rng));
         let [mut sum, other] = [&a, &b].map(|points| decode(&encode(points)).unwrap());
         sum.add(&sum.clone());
@@ -122,7 +121,7 @@ fn multiscalar_products_match_at_every_window_width() {
         };
         let runs: Vec<_> = points.chunks(count).map(weigh).collect();
         let whole = RistrettoPoint::vartime_multiscalar_mul(&scalars, &points);
-        for decode in BACKENDS {
+        for decode in decoders() {
             let mut vector = decode(&encode(&points)).unwrap();
             assert_eq!(vector.vartime_weighted_sums(&weights), runs, "{count} points");
             vector.add(&vector.clone());
@@ -135,9 +134,8 @@ fn multiscalar_products_match_at_every_window_width() {
 fn secret_multiples_of_fixed_bases_match() {
     let rng = &mut rng();
     let points = points(45, rng);
-    let portable = Backend::Portable(portable::Bases::decompress(&encode(&points)).unwrap());
-    let chosen = FixedBases::decompress("a point", &encode(&points)).unwrap();
-    for bases in [chosen, FixedBases { bases: portable, len: 45 }] {
+    for backend in Backend::available() {
+        let bases = FixedBases::decompress_with(backend, &encode(&points)).unwrap();
         for count in [0, 1, 3, 4, 8, 9, 45] {
             let scalars = scalars(count, rng);
             let expected: Vec<_> =

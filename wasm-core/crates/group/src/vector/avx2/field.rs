@@ -5,8 +5,7 @@
 //! since 19·3.02·2^26 < 2^32 fits the multiplier and no column exceeds 125·(3.02·2^26)² < 2^63.
 
 use std::arch::x86_64::{
-    __m256i as Lanes, _mm256_add_epi64 as add, _mm256_and_si256 as and,
-    _mm256_blendv_epi8 as blend, _mm256_cmpeq_epi64 as equal, _mm256_mul_epu32 as multiply,
+    _mm256_add_epi64 as add, _mm256_and_si256 as and, _mm256_mul_epu32 as multiply,
     _mm256_or_si256 as or, _mm256_slli_epi64 as left, _mm256_srli_epi64 as right,
     _mm256_sub_epi64 as subtract,
 };
@@ -14,20 +13,14 @@ use std::hint::black_box;
 
 use bytemuck::must_cast;
 
-use super::constants::ZERO;
 use super::{in_register, reread};
+use crate::vector::simd::{Lanes, Mask, Packed, select, splat};
 
 /// Repeats a block for each limb, so that every index in it is a constant.
 macro_rules! each_limb {
     ($i:ident, $body:block) => { each_limb!($i, $body, 0 1 2 3 4 5 6 7 8 9) };
     ($i:ident, $body:block, $($n:literal)*) => { $({ let $i: usize = $n; $body })* };
 }
-
-/// All ones or all zeros in each lane.
-pub type Mask = Lanes;
-
-/// Two limbs to a lane, for storage.
-pub type Packed = [Lanes; 5];
 
 #[derive(Clone, Copy)]
 pub struct Limbs<const LOOSE: bool>([Lanes; 10]);
@@ -38,9 +31,7 @@ pub type Field = Limbs<false>;
 /// A sum or difference of two [`Field`]s.
 pub type Loose = Limbs<true>;
 
-pub const fn splat(value: u64) -> Lanes {
-    must_cast([value; 4])
-}
+const ZERO: Field = Field::constant(0, 0);
 
 /// Where limb `i` starts: ⌈25.5·i⌉.
 const fn offset(i: usize) -> usize {
@@ -58,16 +49,6 @@ const fn twice_p(i: usize) -> u64 {
 /// Limb `i` of high·2^128 + low. Limb 5 starts at bit 128, so none straddles the halves.
 const fn limb(high: u128, low: u128, i: usize) -> u64 {
     (if i < 5 { low } else { high } >> (offset(i) % 128)) as u64 & limb_mask(i)
-}
-
-/// `b` in the lanes of `mask`, and `a` in the others.
-#[inline]
-#[target_feature(enable = "avx2")]
-pub fn select<const N: usize>(mask: Mask, mut a: [Lanes; N], b: &[Lanes; N]) -> [Lanes; N] {
-    for i in 0..N {
-        a[i] = blend(a[i], b[i], mask);
-    }
-    a
 }
 
 /// Cuts limb `i` to size and returns what was above it.
@@ -163,14 +144,14 @@ impl<const LOOSE: bool> Limbs<LOOSE> {
 
     #[inline]
     #[target_feature(enable = "avx2")]
-    pub fn carried(&self) -> Field {
+    fn carried(&self) -> Field {
         let mut z = self.0;
         carried!(z)
     }
 
     /// The limbs of the one representative below p.
     #[target_feature(enable = "avx2")]
-    fn canonical(&self) -> [Lanes; 10] {
+    pub fn canonical(&self) -> [Lanes; 10] {
         let mut z = self.carried().0;
         // The value is below 2p, and it is at least p exactly when adding 19 reaches 2^255.
         let (mut probe, mut excess) = (z, splat(19));
@@ -184,21 +165,6 @@ impl<const LOOSE: bool> Limbs<LOOSE> {
             carry = overflow(&mut z, i);
         }
         z
-    }
-
-    #[target_feature(enable = "avx2")]
-    pub fn is_zero(&self) -> Mask {
-        let mut any = splat(0);
-        for limb in self.canonical() {
-            any = or(any, limb);
-        }
-        equal(any, splat(0))
-    }
-
-    /// Ristretto calls the odd representatives negative.
-    #[target_feature(enable = "avx2")]
-    pub fn is_negative(&self) -> Mask {
-        equal(and(self.canonical()[0], splat(1)), splat(1))
     }
 
     #[target_feature(enable = "avx2")]
@@ -228,6 +194,7 @@ impl Field {
         Self(must_cast(limbs))
     }
 
+    /// Two limbs to a lane.
     #[inline]
     #[target_feature(enable = "avx2")]
     pub fn pack(&self) -> Packed {
@@ -279,25 +246,29 @@ impl Field {
     pub fn negated(&self) -> Self {
         ZERO.minus(self).carried()
     }
-
-    #[target_feature(enable = "avx2")]
-    pub fn negated_where(&self, mask: Mask) -> Self {
-        self.or_where(mask, &self.negated())
-    }
-
-    #[target_feature(enable = "avx2")]
-    pub fn absolute(&self) -> Self {
-        self.negated_where(self.is_negative())
-    }
 }
 
+/// What the shared tests need to know of the limbs.
 #[cfg(test)]
-impl<const LOOSE: bool> Limbs<LOOSE> {
-    pub fn from_limbs(limbs: [[u64; 4]; 10]) -> Self {
-        Self(must_cast(limbs))
+pub mod shape {
+    use super::{Limbs, must_cast};
+
+    pub const LIMBS: usize = 10;
+
+    /// The largest limb of a `Field` and of a `Loose`, for a limb of this size.
+    pub fn bounds(size: u64) -> [u64; 2] {
+        [size * 101 / 100, size * 302 / 100]
     }
 
-    pub fn limbs(&self) -> [[u64; 4]; 10] {
-        must_cast(self.0)
+    impl<const LOOSE: bool> Limbs<LOOSE> {
+        pub fn from_limbs(limbs: [[u64; 4]; LIMBS]) -> Self {
+            Self(must_cast(limbs))
+        }
+
+        pub fn limbs(&self) -> [[u64; 4]; LIMBS] {
+            must_cast(self.0)
+        }
     }
+
+    pub type Sum = super::Loose;
 }

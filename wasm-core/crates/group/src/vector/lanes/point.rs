@@ -5,7 +5,8 @@
 use bytemuck::{must_cast, must_cast_ref};
 
 use super::constants::{D, HALF, ONE, TWICE_D, ZERO};
-use super::field::{Field, Mask, Packed, select, splat};
+use super::field::Field;
+use crate::vector::simd::{Mask, Packed, select, splat};
 
 /// Four stored points: X, Y, Z and T.
 pub type Block = [Packed; 4];

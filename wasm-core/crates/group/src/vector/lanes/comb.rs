@@ -4,7 +4,7 @@
 //! A scalar is written as Σ ±2^i over 256 places. Place i = 64·comb + 16·tooth + round.
 
 use std::arch::x86_64::{
-    __m256i as Lanes, _mm256_and_si256 as and, _mm256_cmpeq_epi64 as equal, _mm256_or_si256 as or,
+    _mm256_and_si256 as and, _mm256_cmpeq_epi64 as equal, _mm256_or_si256 as or,
     _mm256_set1_epi64x as broadcast, _mm256_srlv_epi64 as right, _mm256_xor_si256 as xor,
 };
 use std::hint::black_box;
@@ -14,8 +14,9 @@ use bytemuck::must_cast;
 use curve25519_dalek::Scalar;
 use zeroize::Zeroize;
 
-use super::field::{Field, Packed, splat};
+use super::field::Field;
 use super::point::{Addend, Point};
+use crate::vector::simd::{Lanes, Packed, splat};
 
 const COMBS: usize = 4;
 const TEETH: usize = 4;

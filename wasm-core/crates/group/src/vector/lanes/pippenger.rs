@@ -4,16 +4,16 @@
 //! added to four buckets at once and lanes never collide.
 
 use std::arch::x86_64::{
-    __m256i as Lanes, _MM_HINT_T0, _mm_prefetch, _mm256_permute2x128_si256 as halves,
-    _mm256_unpackhi_epi64 as odd, _mm256_unpacklo_epi64 as even,
+    _MM_HINT_T0, _mm_prefetch, _mm256_permute2x128_si256 as halves, _mm256_unpackhi_epi64 as odd,
+    _mm256_unpacklo_epi64 as even,
 };
 
 use bytemuck::{must_cast, must_cast_mut, must_cast_ref};
 use curve25519_dalek::RistrettoPoint;
 
 use super::encoding::to_dalek;
-use super::field::splat;
 use super::point::{Addend, Block, Point};
+use crate::vector::simd::{Lanes, splat};
 use crate::vector::threads;
 
 /// One lane of a [`Block`], laid out by itself.

@@ -6,7 +6,7 @@ use std::arch::x86_64::{
 
 use curve25519_dalek::RistrettoPoint;
 
-use super::constants::{D, INVSQRT_A_MINUS_D, ONE, SQRT_M1};
+use super::constants::{D, INVSQRT_A_MINUS_D, ONE, SQRT_M1, ZERO};
 use super::field::Field;
 use super::point::{Block, Point};
 use super::root::inverse_roots;
@@ -39,7 +39,7 @@ pub fn decode(encodings: &[[u8; 32]]) -> ([Block; BLOCKS], bool) {
         let x = s.plus(s).times(&x_denominator).absolute();
         let y = u1.times(&root.times(&x_denominator).times(v));
         let t = x.times(&y);
-        valid &= bits(and_not(or(t.is_negative(), y.is_zero()), *is_square)) == -1;
+        valid &= bits(and_not(or(t.is_negative(), y.equals(&ZERO)), *is_square)) == -1;
         Point { x, y, z: ONE, t }.pack()
     });
     (blocks, valid)

@@ -3,7 +3,8 @@
 use std::arch::x86_64::_mm256_or_si256 as or;
 
 use super::constants::{ONE, SQRT_M1};
-use super::field::{Field, Mask, square_both};
+use super::field::{Field, square_both};
+use crate::vector::simd::Mask;
 
 /// ±1/√w for both w, and the lanes in which w is a nonzero square. Zero gives zero.
 #[target_feature(enable = "avx2")]
@@ -33,6 +34,6 @@ fn step(base: &[Field; 2], shift: usize, factor: &[Field; 2]) -> [Field; 2] {
 #[target_feature(enable = "avx2")]
 fn corrected(r: &Field, w: &Field) -> (Field, Mask) {
     let check = w.times(&r.squared());
-    let (is_one, is_minus_one) = (check.minus(&ONE).is_zero(), check.plus(&ONE).is_zero());
+    let (is_one, is_minus_one) = (check.equals(&ONE), check.equals(&ONE.negated()));
     (r.or_where(is_minus_one, &r.times(&SQRT_M1)), or(is_one, is_minus_one))
 }
