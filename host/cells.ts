@@ -1,4 +1,5 @@
 // What is wrong with one cell of a table.
+import { printable } from './terminal.ts';
 
 /** A cell that cannot be taken. The message gives the cause, then the fix. */
 export class BadCell extends Error {
@@ -13,5 +14,5 @@ export class BadCell extends Error {
 
 /** A value as a message quotes it. */
 export function quote(text: string): string {
-  return `"${text.length > 60 ? `${text.slice(0, 57)}…` : text}"`;
+  return `"${printable(text.length > 60 ? `${text.slice(0, 57)}…` : text)}"`;
 }

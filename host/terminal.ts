@@ -22,3 +22,13 @@ export function printTable(rows: readonly Record<string, string | number>[]): vo
     );
   }
 }
+
+/** Prints a line of progress on standard error, and drops those that follow within 3 seconds. */
+export function progressPrinter(): (line: string) => void {
+  let last = Date.now();
+  return (line) => {
+    if (Date.now() - last < 3000) return;
+    last = Date.now();
+    console.error(line);
+  };
+}

@@ -2,9 +2,10 @@
 // that could stand as evidence against its own driver.
 import { fromBase64 } from '../../protocol/bytes.ts';
 import { Refusal } from '../../protocol/errors.ts';
+import { metresBetween } from '../../protocol/geography.ts';
 import { coreKey, liveKey, type TollKey } from '../../protocol/toll/keys.ts';
 import { monthName, monthOf, type Position } from '../../protocol/toll/terms.ts';
-import { metresBetween, priceClassAt } from './geography.ts';
+import { priceClassAt } from './price-class.ts';
 import type { Purse } from './purse.ts';
 import { type Holding, markUsed, readPack, unusedIndices } from './wallet-state.ts';
 

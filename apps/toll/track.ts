@@ -1,8 +1,8 @@
 // Reads a GPX file as the positions of a car, one a second.
 import { SaxesParser } from 'saxes';
 import { Refusal } from '../../protocol/errors.ts';
+import { metresBetween } from '../../protocol/geography.ts';
 import { DAY_SECONDS, Position } from '../../protocol/toll/terms.ts';
-import { metresBetween } from './geography.ts';
 
 export interface Fix {
   /** Seconds since the start of the track. */

@@ -1,8 +1,8 @@
 // `blindtab demo cash` and `blindtab cash simulate`.
 import { Command } from 'commander';
 import { jsonOption, wholeNumber } from '../../host/options.ts';
-import { DEMO_PORT } from '../../protocol/network.ts';
 import { untilInterrupted } from '../interrupt.ts';
+import { portOption } from '../options.ts';
 import type { DemoOptions } from './demo.ts';
 import type { Crowd } from './simulate.ts';
 
@@ -10,8 +10,8 @@ export function cashDemoCommand(): Command {
   return new Command('cash')
     .description('offline cash: a sale with the bank down, a double spender, and the pages')
     .option('--once', 'tell the story and exit')
-    .option('--port <n>', `where to listen; by default ${DEMO_PORT}`, wholeNumber(0, 65_535))
-    .action(async ({ once = false, port = once ? 0 : DEMO_PORT }: Partial<DemoOptions>) => {
+    .addOption(portOption())
+    .action(async ({ once = false, port = 0 }: Partial<DemoOptions>) => {
       const { runCashDemo } = await import('./demo.ts');
       await untilInterrupted((signal) => runCashDemo({ once, port }, signal));
     });

@@ -1,12 +1,11 @@
 import { Command, Option } from 'commander';
 import { jsonOption, wholeNumber } from '../../host/options.ts';
 import { printJson } from '../../host/process.ts';
-import { printTable } from '../../host/terminal.ts';
+import { printTable, progressPrinter } from '../../host/terminal.ts';
 import { LARGEST_BATCH, Profile } from '../../protocol/manifest.ts';
 import { dateOf } from '../../protocol/time.ts';
 import { untilInterrupted } from '../interrupt.ts';
 import { readLog } from './log.ts';
-import type { ReplayOptions } from './replay.ts';
 
 export function replayCommand(): Command {
   return new Command('replay')
@@ -28,11 +27,13 @@ export function replayCommand(): Command {
       async (path: string, options: { profile: Profile; minBatch: number; json?: boolean }) => {
         const events = await readLog(path);
         const { replay } = await import('./replay.ts');
+        const say = progressPrinter();
         const interrupted = await untilInterrupted(async (signal) => {
           const result = await replay(events, {
             ...options,
             signal,
-            onProgress: everyFewSeconds(),
+            onProgress: ({ day, ballots, eventsLeft }) =>
+              say(`${dateOf(day)}: ${ballots} ballots sent, ${eventsLeft} rows to go`),
           });
           if (options.json) return printJson(result);
           printTable(result.ads.toSorted((a, b) => b.views - a.views));
@@ -41,13 +42,4 @@ export function replayCommand(): Command {
         if (interrupted) process.exitCode = 130;
       },
     );
-}
-
-function everyFewSeconds(): ReplayOptions['onProgress'] {
-  let last = Date.now();
-  return ({ day, ballots, eventsLeft }) => {
-    if (Date.now() - last < 3000) return;
-    last = Date.now();
-    console.error(`${dateOf(day)}: ${ballots} ballots sent, ${eventsLeft} rows to go`);
-  };
 }

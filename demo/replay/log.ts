@@ -1,13 +1,13 @@
 // Reads an operator's event log: one row for each view, click or conversion.
-import { columnKey, readTableFile } from '../../host/table.ts';
+import { quote } from '../../host/cells.ts';
+import { badRow, readRows } from '../../host/rows.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import { MAX_ADS } from '../../protocol/manifest.ts';
 import { dayOf } from '../../protocol/time.ts';
 
-const COLUMNS = ['time', 'device', 'ad', 'event'] as const;
+const COLUMNS = { time: ['time'], device: ['device'], ad: ['ad'], event: ['event'] } as const;
 const KINDS = ['view', 'click', 'conversion'] as const;
 const LOG_LIMITS = { maxBytes: 128 * 2 ** 20, maxRows: 2_000_000 };
-const FAULTS_SHOWN = 10;
 /** 2200-01-01. A later time is far more likely to be in milliseconds. */
 const LATEST_SECONDS = 7_258_118_400;
 
@@ -21,34 +21,9 @@ export interface LoggedEvent {
 
 /** The events in order of time. Any faulty row refuses the whole file. */
 export async function readLog(path: string): Promise<LoggedEvent[]> {
-  const { header, headerRow, rows } = await readTableFile(path, {
-    ...LOG_LIMITS,
-    isColumn: (key) => COLUMNS.some((column) => column === key),
-    expected: COLUMNS.join(', '),
-  });
-  const keys = header.map(columnKey);
-  const places = COLUMNS.map((column) => {
-    const count = keys.filter((key) => key === column).length;
-    if (count === 1) return keys.indexOf(column);
-    const fault = count === 0 ? 'has no column' : 'has more than one column';
-    throw new Refusal('bad_request', `${path} row ${headerRow}: the header ${fault} "${column}"`);
-  });
-
   const events: LoggedEvent[] = [];
-  const faults: string[] = [];
-  for (const { row, cells } of rows) {
-    const event =
-      cells.length > header.length
-        ? `it has ${cells.length} cells, and the header ${header.length}; quote any cell that holds the separator`
-        : readRow(places.map((place) => cells[place] ?? ''));
-    if (typeof event === 'string') faults.push(`${path} row ${row}: ${event}`);
-    else events.push(event);
-  }
-  if (faults.length > 0) {
-    const more =
-      faults.length > FAULTS_SHOWN ? [`and ${faults.length - FAULTS_SHOWN} more rows`] : [];
-    throw new Refusal('bad_request', [...faults.slice(0, FAULTS_SHOWN), ...more].join('\n'));
-  }
+  const rows = await readRows(path, COLUMNS, LOG_LIMITS);
+  rows.each((cells) => events.push(readEvent(cells)));
   if (new Set(events.map(({ ad }) => ad)).size > MAX_ADS) {
     throw new Refusal(
       'too_large',
@@ -58,17 +33,18 @@ export async function readLog(path: string): Promise<LoggedEvent[]> {
   return events.sort((a, b) => a.time - b.time);
 }
 
-/** The event, or what is wrong with the row. */
-function readRow(cells: string[]): LoggedEvent | string {
-  const [timeText = '', device = '', ad = '', event = ''] = cells;
-  const empty = COLUMNS.find((_, at) => cells[at] === '');
-  if (empty) return `"${empty}" is empty`;
-  const time = readTime(timeText);
+function readEvent(cells: Record<keyof typeof COLUMNS, string>): LoggedEvent {
+  const [empty] = Object.entries(cells).find(([, cell]) => cell === '') ?? [];
+  if (empty) throw badRow(`"${empty}" is empty`);
+  const { device, ad, event } = cells;
+  const time = readTime(cells.time);
   if (time === null) {
-    return `"time" is ${quote(timeText)}; use Unix seconds, or ISO 8601 such as 2030-01-31T09:30:00Z, between 1970 and 2199`;
+    throw badRow(
+      `"time" is ${quote(cells.time)}; use Unix seconds, or ISO 8601 such as 2030-01-31T09:30:00Z, between 1970 and 2199`,
+    );
   }
   const kind = KINDS.find((name) => name === event.toLowerCase());
-  if (!kind) return `"event" is ${quote(event)}; use view, click or conversion`;
+  if (!kind) throw badRow(`"event" is ${quote(event)}; use view, click or conversion`);
   return { time, day: dayOf(time), device, ad, kind };
 }
 
@@ -101,8 +77,4 @@ function isoSeconds(text: string): number | null {
 
 function decimal(text: string | undefined): number {
   return Number(text?.replace(',', '.') ?? 0);
-}
-
-function quote(cell: string): string {
-  return JSON.stringify(cell.length > 40 ? `${cell.slice(0, 40)}…` : cell);
 }

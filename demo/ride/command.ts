@@ -4,6 +4,7 @@ import { printJson } from '../../host/process.ts';
 import { formatCents } from '../../protocol/cash/amounts.ts';
 import { Mode } from '../../protocol/ride/terms.ts';
 import { untilInterrupted } from '../interrupt.ts';
+import { portOption } from '../options.ts';
 import type { DemoOptions } from './demo.ts';
 import type { Result, Simulation } from './simulate.ts';
 
@@ -17,7 +18,7 @@ export function rideDemoCommand(): Command {
     .option('--once', 'run one simulated ride and exit')
     .option('--drivers <n>', 'how many are simulated', wholeNumber(0, 100), 6)
     .addOption(modeOption())
-    .option('--port <n>', 'where to listen; 0 takes any', wholeNumber(0, 65_535), 0)
+    .addOption(portOption())
     .addOption(jsonOption())
     .action(async (options: DemoOptions, command: Command) => {
       if (options.json && !options.once) command.error('error: --json needs --once');

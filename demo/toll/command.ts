@@ -1,7 +1,8 @@
 import { Command, Option } from 'commander';
-import { jsonOption, wholeNumber } from '../../host/options.ts';
+import { jsonOption } from '../../host/options.ts';
 import { Suite } from '../../protocol/toll/terms.ts';
 import { untilInterrupted } from '../interrupt.ts';
+import { portOption } from '../options.ts';
 import type { TollDemoOptions } from './demo.ts';
 
 export function tollDemoCommand(): Command {
@@ -9,7 +10,7 @@ export function tollDemoCommand(): Command {
     .description('private tolls: a month in a minute, and then a road to drive on')
     .addOption(new Option('--scheme <name>').choices(['basic', 'timed']).default('timed'))
     .addOption(new Option('--suite <name>').choices(Suite.options).default('voprf'))
-    .option('--port <n>', 'where to listen; by default any free port', wholeNumber(0, 65_535))
+    .addOption(portOption())
     .option('--once', "print the month's report and exit")
     .addOption(jsonOption())
     .action(async (options: TollDemoOptions, command: Command) => {

@@ -1,8 +1,8 @@
 // An operator and its gantries as processes on loopback, and the air between them and a car.
 import { join } from 'node:path';
 import { z } from 'zod';
-import { metresBetween } from '../../apps/toll/geography.ts';
 import { answerProblems, createApp, type Listening, listen } from '../../host/http.ts';
+import { metresBetween } from '../../protocol/geography.ts';
 import { type Remote, remote } from '../../protocol/remote.ts';
 import type { PassageInput } from '../../protocol/toll/gantry.ts';
 import { PASSAGE_ROUTE } from '../../protocol/toll/routes.ts';

@@ -66,3 +66,8 @@ export async function ping(store: Store): Promise<void> {
 export function atomically<T>(store: Store, work: (tx: Store) => Promise<T>): Promise<T> {
   return store.isTransaction ? work(store) : store.transaction().execute(work);
 }
+
+/** Keeps the rows from other transactions until this one ends. In SQLite, they all take turns. */
+export function locked<Query extends { forUpdate(): Query }>(tx: Store, rows: Query): Query {
+  return engineOf(tx) === 'postgres' ? rows.forUpdate() : rows;
+}

@@ -1,13 +1,12 @@
 // Turns an operator's tables of topics and hosts into a taxonomy.
 import { domainToASCII } from 'node:url';
+import { firstFaults } from '../../host/rows.ts';
 import { columnKey, type Table } from '../../host/table.ts';
 import { Refusal } from '../../protocol/errors.ts';
 import { isSensitiveText } from '../../protocol/sensitive.ts';
 import { isWithin, MAX_TOPICS, type Taxonomy, Topic } from '../../protocol/taxonomy.ts';
 import { TOPICS } from '../../protocol/topics.ts';
 import { wordsOf } from '../../protocol/words.ts';
-
-const FAULTS_SHOWN = 10;
 
 export interface NamedTable extends Table {
   name: string;
@@ -42,10 +41,7 @@ export function readTaxonomy(tables: readonly NamedTable[]): Reading {
   const isSensitive = (path: string): boolean =>
     sensitiveTopics.some((topic) => isWithin(path, topic));
   const hosts = readHosts(tables.filter(listsHosts).flatMap(rowsOf), topics, isSensitive);
-  if (faults.length > 0) {
-    const more = faults.length > FAULTS_SHOWN ? [`and ${faults.length - FAULTS_SHOWN} more`] : [];
-    throw new Refusal('bad_taxonomy', [...faults.slice(0, FAULTS_SHOWN), ...more].join('\n'));
-  }
+  if (faults.length > 0) throw new Refusal('bad_taxonomy', firstFaults(faults));
   return {
     taxonomy: { version: 1, ...hosts, topics: topics.filter(({ path }) => !isSensitive(path)) },
     sensitiveTopics: topics.map(({ path }) => path).filter(isSensitive),

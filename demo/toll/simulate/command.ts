@@ -3,6 +3,7 @@ import { randomInt } from 'node:crypto';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { jsonOption, wholeNumber } from '../../../host/options.ts';
 import { printJson } from '../../../host/process.ts';
+import { progressPrinter } from '../../../host/terminal.ts';
 import { Scheme } from '../../../protocol/toll/terms.ts';
 import { untilInterrupted } from '../../interrupt.ts';
 import { breakEvenFine, CHEATS, chanceCaught, interval, type Trip, tokensSaved } from './odds.ts';
@@ -37,7 +38,8 @@ export function simulateCommand(): Command {
     .action(async ({ json, seed = randomInt(SEEDS), ...options }: Options) => {
       const { simulate } = await import('./simulate.ts');
       const interrupted = await untilInterrupted(async (signal) => {
-        const onProgress = everyFewSeconds(options.runs);
+        const say = progressPrinter();
+        const onProgress = (done: number): void => say(`${done} of ${options.runs} cars`);
         const caught = await simulate({ ...options, seed, signal, onProgress });
         report({ ...options, seed }, caught, json);
       });
@@ -69,13 +71,4 @@ function report(options: Options, caught: number, json: boolean | undefined): vo
       ? 'No fine deters it'
       : `A fine above ${Math.round(fine).toLocaleString('en-US')} token prices deters it`;
   console.log(`The cheat saves ${saved} of ${options.slots} tokens. ${deterrent}.`);
-}
-
-function everyFewSeconds(runs: number): (done: number) => void {
-  let last = Date.now();
-  return (done) => {
-    if (Date.now() - last < 3000) return;
-    last = Date.now();
-    console.error(`${done} of ${runs} cars`);
-  };
 }

@@ -1,5 +1,5 @@
 // Accounts, and the ledger that explains each balance.
-import { engineOf, type Store } from '../open.ts';
+import { locked, type Store } from '../open.ts';
 
 export interface Account {
   id: string;
@@ -43,7 +43,7 @@ export function findAccount(
 
 export function lockAccounts(tx: Store, ids: string[]): Promise<Account[]> {
   const rows = tx.selectFrom('cash_accounts').selectAll().where('id', 'in', ids).orderBy('id');
-  return (engineOf(tx) === 'postgres' ? rows.forUpdate() : rows).execute();
+  return locked(tx, rows).execute();
 }
 
 export async function freezeAccount(tx: Store, id: string): Promise<void> {

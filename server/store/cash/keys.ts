@@ -1,5 +1,5 @@
 // How many coins each key has issued and taken back. Its terms are in the key directory.
-import { engineOf, type Store } from '../open.ts';
+import { locked, type Store } from '../open.ts';
 
 export interface KeyCount {
   kid: string;
@@ -29,7 +29,7 @@ export function keyCounts(store: Store): Promise<KeyCount[]> {
 /** Until the transaction ends, no other can issue, spend or reclaim a coin under these keys. */
 export function lockKeys(tx: Store, kids: string[]): Promise<KeyCount[]> {
   const rows = tx.selectFrom('cash_keys').selectAll().where('kid', 'in', kids).orderBy('kid');
-  return (engineOf(tx) === 'postgres' ? rows.forUpdate() : rows).execute();
+  return locked(tx, rows).execute();
 }
 
 /** Counts one coin for each time that a kid is listed. */

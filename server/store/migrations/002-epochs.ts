@@ -1,29 +1,30 @@
 import type { Migration } from '../migrate.ts';
+import { key, required, unique } from './columns.ts';
 
 export const epochs: Migration = async (db) => {
   await db.schema
     .createTable('manifests')
-    .addColumn('id', 'text', (column) => column.primaryKey())
-    .addColumn('first_day', 'integer', (column) => column.notNull().unique())
-    .addColumn('last_day', 'integer', (column) => column.notNull())
-    .addColumn('body', 'text', (column) => column.notNull())
-    .addColumn('file', 'text', (column) => column.notNull())
+    .addColumn('id', 'text', key)
+    .addColumn('first_day', 'integer', unique)
+    .addColumn('last_day', 'integer', required)
+    .addColumn('body', 'text', required)
+    .addColumn('file', 'text', required)
     .execute();
 
   await db.schema
     .createTable('plans')
-    .addColumn('id', 'text', (column) => column.primaryKey())
-    .addColumn('first_day', 'integer', (column) => column.notNull().unique())
-    .addColumn('signed', 'text', (column) => column.notNull())
+    .addColumn('id', 'text', key)
+    .addColumn('first_day', 'integer', unique)
+    .addColumn('signed', 'text', required)
     .addColumn('manifest', 'text')
-    .addColumn('adopted', 'integer', (column) => column.notNull())
+    .addColumn('adopted', 'integer', required)
     .execute();
 
   await db.schema
     .createTable('key_shares')
-    .addColumn('plan', 'text', (column) => column.notNull())
-    .addColumn('trustee', 'text', (column) => column.notNull())
-    .addColumn('file', 'text', (column) => column.notNull())
+    .addColumn('plan', 'text', required)
+    .addColumn('trustee', 'text', required)
+    .addColumn('file', 'text', required)
     .addColumn('signature', 'text')
     .addPrimaryKeyConstraint('key_shares_key', ['plan', 'trustee'])
     .execute();

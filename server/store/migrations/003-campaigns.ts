@@ -1,7 +1,6 @@
-import type { ColumnDefinitionBuilder } from 'kysely';
 import type { Migration } from '../migrate.ts';
+import { key, unique } from './columns.ts';
 
-const key = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.primaryKey();
 const needed = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
 
 export const campaigns: Migration = async (db, types) => {
@@ -9,7 +8,7 @@ export const campaigns: Migration = async (db, types) => {
     .createTable('advertisers')
     .addColumn('id', 'text', key)
     .addColumn('name', 'text', needed)
-    .addColumn('name_key', 'text', (column) => column.notNull().unique())
+    .addColumn('name_key', 'text', unique)
     .addColumn('revision', 'integer', needed)
     .execute();
 

@@ -1,32 +1,33 @@
 import type { Migration } from '../migrate.ts';
+import { key, required } from './columns.ts';
 
 export const catalogs: Migration = async (db) => {
   await db.schema
     .createTable('ad_editions')
-    .addColumn('ad', 'text', (column) => column.primaryKey())
-    .addColumn('edition', 'integer', (column) => column.notNull())
+    .addColumn('ad', 'text', key)
+    .addColumn('edition', 'integer', required)
     .execute();
 
   await db.schema
     .createTable('slots')
-    .addColumn('manifest', 'text', (column) => column.notNull())
-    .addColumn('edition', 'integer', (column) => column.notNull())
-    .addColumn('slot', 'integer', (column) => column.notNull())
-    .addColumn('ad', 'text', (column) => column.notNull())
+    .addColumn('manifest', 'text', required)
+    .addColumn('edition', 'integer', required)
+    .addColumn('slot', 'integer', required)
+    .addColumn('ad', 'text', required)
     .addPrimaryKeyConstraint('slots_key', ['manifest', 'edition', 'slot'])
     .addUniqueConstraint('slots_one_per_ad', ['manifest', 'ad'])
     .execute();
 
   await db.schema
     .createTable('catalogs')
-    .addColumn('edition', 'integer', (column) => column.notNull())
-    .addColumn('serial', 'integer', (column) => column.notNull())
-    .addColumn('manifest', 'text', (column) => column.notNull())
-    .addColumn('file', 'text', (column) => column.notNull())
-    .addColumn('published', 'bigint', (column) => column.notNull())
-    .addColumn('content', 'text', (column) => column.notNull())
-    .addColumn('held', 'integer', (column) => column.notNull())
-    .addColumn('summary', 'text', (column) => column.notNull())
+    .addColumn('edition', 'integer', required)
+    .addColumn('serial', 'integer', required)
+    .addColumn('manifest', 'text', required)
+    .addColumn('file', 'text', required)
+    .addColumn('published', 'bigint', required)
+    .addColumn('content', 'text', required)
+    .addColumn('held', 'integer', required)
+    .addColumn('summary', 'text', required)
     .addPrimaryKeyConstraint('catalogs_key', ['edition', 'serial'])
     .execute();
   await db.schema

@@ -1,12 +1,10 @@
-import type { ColumnDefinitionBuilder } from 'kysely';
 import type { Migration } from '../migrate.ts';
-
-const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
+import { key, required, unique } from './columns.ts';
 
 export const tallies: Migration = async (db, types) => {
   await db.schema
     .createTable('trustees')
-    .addColumn('key', 'text', (column) => column.primaryKey())
+    .addColumn('key', 'text', key)
     .addColumn('ticket', 'text', required)
     .addColumn('seen', 'bigint')
     .addColumn('cutoff', 'integer')
@@ -46,8 +44,8 @@ export const tallies: Migration = async (db, types) => {
 
   await db.schema
     .createTable('requests')
-    .addColumn('batch', 'text', (column) => column.primaryKey())
-    .addColumn('id', 'text', (column) => column.notNull().unique())
+    .addColumn('batch', 'text', key)
+    .addColumn('id', 'text', unique)
     .addColumn('keys', 'text', required)
     .addColumn('proofs', 'text', required)
     .addColumn('file', 'text')
@@ -65,7 +63,7 @@ export const tallies: Migration = async (db, types) => {
 
   await db.schema
     .createTable('losses')
-    .addColumn('batch', 'text', (column) => column.primaryKey())
+    .addColumn('batch', 'text', key)
     .addColumn('reason', 'text', required)
     .execute();
 

@@ -1,9 +1,10 @@
 import type { Migration } from '../migrate.ts';
+import { key, required } from './columns.ts';
 
 export const taxonomy: Migration = async (db) => {
   await db.schema
     .createTable('taxonomy')
-    .addColumn('id', 'integer', (column) => column.primaryKey())
-    .addColumn('file', 'text', (column) => column.notNull())
+    .addColumn('id', 'integer', key)
+    .addColumn('file', 'text', required)
     .execute();
 };

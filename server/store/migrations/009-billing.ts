@@ -1,7 +1,6 @@
-import type { ColumnDefinitionBuilder } from 'kysely';
 import type { Migration } from '../migrate.ts';
+import { key, unique } from './columns.ts';
 
-const key = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.primaryKey();
 const needed = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
 
 export const billing: Migration = async (db) => {
@@ -31,7 +30,7 @@ export const billing: Migration = async (db) => {
   await db.schema
     .createTable('invoices')
     .addColumn('id', 'text', key)
-    .addColumn('number', 'integer', (column) => column.notNull().unique())
+    .addColumn('number', 'integer', unique)
     .addColumn('advertiser', 'text', needed)
     .addColumn('issued_day', 'integer', needed)
     .addColumn('currency', 'text', needed)
@@ -40,7 +39,7 @@ export const billing: Migration = async (db) => {
   await db.schema
     .createTable('users')
     .addColumn('id', 'text', key)
-    .addColumn('email', 'text', (column) => column.notNull().unique())
+    .addColumn('email', 'text', unique)
     .addColumn('advertiser', 'text')
     .addColumn('password', 'text', needed)
     .execute();
@@ -48,7 +47,7 @@ export const billing: Migration = async (db) => {
   await db.schema
     .createTable('credentials')
     .addColumn('id', 'text', key)
-    .addColumn('hash', 'text', (column) => column.notNull().unique())
+    .addColumn('hash', 'text', unique)
     .addColumn('user', 'text', (column) =>
       column.notNull().references('users.id').onDelete('cascade'),
     )

@@ -1,8 +1,5 @@
-import type { ColumnDefinitionBuilder } from 'kysely';
 import type { Migration } from '../migrate.ts';
-
-const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
-const key = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.primaryKey();
+import { key, required, unique } from './columns.ts';
 
 export const cash: Migration = async (db, types) => {
   await db.schema
@@ -17,7 +14,7 @@ export const cash: Migration = async (db, types) => {
   await db.schema
     .createTable('cash_accounts')
     .addColumn('id', 'text', key)
-    .addColumn('identity', 'text', (column) => column.notNull().unique())
+    .addColumn('identity', 'text', unique)
     .addColumn('registration', 'text', required)
     .addColumn('balance', 'bigint', required)
     .addColumn('frozen', 'integer', required)

@@ -1,10 +1,5 @@
-import type { ColumnDefinitionBuilder } from 'kysely';
 import type { Migration } from '../migrate.ts';
-
-type Column = ColumnDefinitionBuilder;
-const required = (column: Column): Column => column.notNull();
-const unique = (column: Column): Column => column.notNull().unique();
-const key = (column: Column): Column => column.primaryKey();
+import { key, required, unique } from './columns.ts';
 
 export const toll: Migration = async (db, types) => {
   // In SQLite only an `integer` key is the row's own id, which needs no second tree.

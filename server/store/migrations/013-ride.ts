@@ -1,8 +1,5 @@
-import type { ColumnDefinitionBuilder } from 'kysely';
 import type { Migration } from '../migrate.ts';
-
-const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
-const key = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.primaryKey();
+import { key, required } from './columns.ts';
 
 export const ride: Migration = async (db, types) => {
   await db.schema

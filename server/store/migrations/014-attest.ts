@@ -1,45 +1,46 @@
 import type { Migration } from '../migrate.ts';
+import { key, required } from './columns.ts';
 
 export const attest: Migration = async (db, types) => {
   await db.schema
     .createTable('attest_issuer')
-    .addColumn('slot', 'integer', (column) => column.primaryKey())
-    .addColumn('id', 'text', (column) => column.notNull())
-    .addColumn('serial', 'integer', (column) => column.notNull())
-    .addColumn('public_key', types.bytes, (column) => column.notNull())
-    .addColumn('list', types.bytes, (column) => column.notNull())
+    .addColumn('slot', 'integer', key)
+    .addColumn('id', 'text', required)
+    .addColumn('serial', 'integer', required)
+    .addColumn('public_key', types.bytes, required)
+    .addColumn('list', types.bytes, required)
     .execute();
   await db.schema
     .createTable('attest_revocations')
-    .addColumn('id', 'text', (column) => column.primaryKey())
-    .addColumn('serial', 'integer', (column) => column.notNull())
+    .addColumn('id', 'text', key)
+    .addColumn('serial', 'integer', required)
     .addColumn('expires', 'bigint')
-    .addColumn('entry', types.bytes, (column) => column.notNull())
+    .addColumn('entry', types.bytes, required)
     .execute();
   await db.schema
     .createTable('attest_invitations')
-    .addColumn('id', 'text', (column) => column.primaryKey())
-    .addColumn('label', 'text', (column) => column.notNull())
-    .addColumn('uses_left', 'integer', (column) => column.notNull())
-    .addColumn('expires', 'bigint', (column) => column.notNull())
+    .addColumn('id', 'text', key)
+    .addColumn('label', 'text', required)
+    .addColumn('uses_left', 'integer', required)
+    .addColumn('expires', 'bigint', required)
     .execute();
   await db.schema
     .createTable('attest_vehicles')
-    .addColumn('id', 'text', (column) => column.primaryKey())
-    .addColumn('label', 'text', (column) => column.notNull())
-    .addColumn('enrolled_day', 'integer', (column) => column.notNull())
-    .addColumn('nonce', 'text', (column) => column.notNull())
+    .addColumn('id', 'text', key)
+    .addColumn('label', 'text', required)
+    .addColumn('enrolled_day', 'integer', required)
+    .addColumn('nonce', 'text', required)
     .addColumn('key_hash', 'text')
     .addColumn('credential', types.bytes)
     .execute();
   await db.schema
     .createTable('attest_attestations')
-    .addColumn('id', 'text', (column) => column.primaryKey())
-    .addColumn('service', 'text', (column) => column.notNull())
-    .addColumn('epoch', 'bigint', (column) => column.notNull())
-    .addColumn('bucket', 'integer', (column) => column.notNull())
-    .addColumn('expires', 'bigint', (column) => column.notNull())
-    .addColumn('body', types.bytes, (column) => column.notNull())
+    .addColumn('id', 'text', key)
+    .addColumn('service', 'text', required)
+    .addColumn('epoch', 'bigint', required)
+    .addColumn('bucket', 'integer', required)
+    .addColumn('expires', 'bigint', required)
+    .addColumn('body', types.bytes, required)
     .execute();
   await db.schema
     .createIndex('attest_attestations_by_bucket')
@@ -54,16 +55,16 @@ export const attest: Migration = async (db, types) => {
 
   await db.schema
     .createTable('attest_gates')
-    .addColumn('service', 'text', (column) => column.primaryKey())
-    .addColumn('issuer', 'text', (column) => column.notNull())
-    .addColumn('serial', 'bigint', (column) => column.notNull())
+    .addColumn('service', 'text', key)
+    .addColumn('issuer', 'text', required)
+    .addColumn('serial', 'bigint', required)
     .execute();
   await db.schema
     .createTable('attest_accounts')
-    .addColumn('service', 'text', (column) => column.notNull())
-    .addColumn('epoch', 'integer', (column) => column.notNull())
-    .addColumn('account', 'text', (column) => column.notNull())
-    .addColumn('nonce', 'text', (column) => column.notNull())
+    .addColumn('service', 'text', required)
+    .addColumn('epoch', 'integer', required)
+    .addColumn('account', 'text', required)
+    .addColumn('nonce', 'text', required)
     .addColumn('issuer', 'text')
     .addColumn('bucket', 'integer')
     .addColumn('pseudonym', types.bytes)

@@ -1,7 +1,7 @@
 // Drivers' accounts and their ledgers. An entry has a day and never a time.
 import { sql } from 'kysely';
 import type { Billing, EntryKind } from '../../../protocol/toll/driver.ts';
-import type { Store } from '../open.ts';
+import { locked, type Store } from '../open.ts';
 
 export interface AccountRow {
   /** The account's public key. */
@@ -86,12 +86,8 @@ export async function releasePlate(store: Store, plate: string): Promise<void> {
 
 /** The account, which nobody else can change until the transaction ends. */
 export function lockAccount(tx: Store, id: string): Promise<AccountRow> {
-  return tx
-    .updateTable('toll_accounts')
-    .set((eb) => ({ entries: eb.ref('entries') }))
-    .where('id', '=', id)
-    .returningAll()
-    .executeTakeFirstOrThrow();
+  const row = tx.selectFrom('toll_accounts').selectAll().where('id', '=', id);
+  return locked(tx, row).executeTakeFirstOrThrow();
 }
 
 /** False if it was posted before. */

@@ -6,6 +6,7 @@ import { DemoNetwork } from '../../../protocol/network.ts';
 import { ROUTES } from '../../../protocol/routes.ts';
 import { DAY_MS } from '../../../protocol/time.ts';
 import { Button, Notice, ThemeSwitch } from '../shared/controls.tsx';
+import { plural } from '../shared/figures.ts';
 import { useLoad } from '../shared/hooks.ts';
 import type { IconName } from '../shared/Icon.tsx';
 import { Empty, Shell } from '../shared/layout.tsx';
@@ -22,7 +23,7 @@ import { Network } from './operator/Network.tsx';
 import { Review } from './operator/Review.tsx';
 import { Report } from './report/Report.tsx';
 import { SignIn } from './SignIn.tsx';
-import { ConsoleContext, moneyIn, plural } from './session.ts';
+import { ConsoleContext, moneyIn } from './session.ts';
 
 interface Section {
   path: string;

@@ -2,11 +2,12 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { REPORT_CAVEAT } from '../../../protocol/console/reports.ts';
 import { Badge, Button, Dialog, Notice, Pager } from '../shared/controls.tsx';
+import { count, plural } from '../shared/figures.ts';
 import { useAction } from '../shared/hooks.ts';
 import { Icon } from '../shared/Icon.tsx';
 import { Empty, Heading, Panel, Table } from '../shared/layout.tsx';
 import { call, download, useCall } from './api.ts';
-import { count, day, days, moneyIn, plural, useConsole } from './session.ts';
+import { day, days, moneyIn, useConsole } from './session.ts';
 
 const PAGE = 50;
 

@@ -3,6 +3,7 @@ import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Session } from '../../../protocol/console/accounts.ts';
 import { UNIT } from '../../../protocol/money.ts';
+import { formatMoney } from '../shared/figures.ts';
 
 export interface Console extends Session {
   isOperator: boolean;
@@ -22,21 +23,7 @@ export function useConsole(): Console {
 }
 
 export function moneyIn(currency: string): (micros: number) => string {
-  const format = new Intl.NumberFormat('en', {
-    style: 'currency',
-    currency,
-    minimumFractionDigits: 2,
-    maximumFractionDigits: 2,
-  });
-  return (micros) => format.format(micros / UNIT);
-}
-
-export function count(value: number): string {
-  return value.toLocaleString('en');
-}
-
-export function plural(value: number, noun: string): string {
-  return `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
+  return (micros) => formatMoney(micros / UNIT, currency);
 }
 
 export function percent(share: number | null): string {

@@ -3,6 +3,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { MemberActions, MemberView } from '../../../apps/ride/app.ts';
 import { BANDS } from '../../../protocol/ride/terms.ts';
 import { Badge } from '../shared/controls.tsx';
+import { formatMoney } from '../shared/figures.ts';
 import { Icon } from '../shared/Icon.tsx';
 import { KeysPanel } from '../shared/KeysPanel.tsx';
 import { Panel } from '../shared/layout.tsx';
@@ -11,11 +12,7 @@ export type Money = (cents: number) => string;
 
 /** Until the bank has been reached, its currency is unknown. */
 export function moneyIn(currency: string | undefined): Money {
-  const style = currency
-    ? ({ style: 'currency', currency, currencyDisplay: 'narrowSymbol' } as const)
-    : {};
-  const format = new Intl.NumberFormat(undefined, { ...style, minimumFractionDigits: 2 });
-  return (cents) => format.format(cents / 100);
+  return (cents) => formatMoney(cents / 100, currency);
 }
 
 export function distance(metres: number): string {

@@ -5,8 +5,9 @@ import { type GantryReport, type MonthReport, Overview } from '../../../protocol
 import { TOLL_ROUTES } from '../../../protocol/toll/routes.ts';
 import { monthOf } from '../../../protocol/toll/terms.ts';
 import { Badge, Button, Dialog, Notice, type Tone } from '../shared/controls.tsx';
+import { count } from '../shared/figures.ts';
 import { Empty, Heading, Panel, Table } from '../shared/layout.tsx';
-import { count, money, monthWords, timeWords } from '../shared/toll/words.ts';
+import { money, monthWords, timeWords } from '../shared/toll/words.ts';
 import { operator } from './api.ts';
 
 export interface ViewProps {

@@ -1,13 +1,13 @@
 // The statement: the balance, cases and their disputes, and the ledger.
-
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { dateOf } from '../../../protocol/time.ts';
 import { CASE_KINDS, caseTime } from '../../../protocol/toll/cases.ts';
 import type { EntryKind } from '../../../protocol/toll/driver.ts';
 import { Badge, Button, Dialog, Field } from '../shared/controls.tsx';
+import { count } from '../shared/figures.ts';
 import { Empty, Panel, Table } from '../shared/layout.tsx';
-import { CASE_STATES, count, money, monthWords, timeWords } from '../shared/toll/words.ts';
+import { CASE_STATES, money, monthWords, timeWords } from '../shared/toll/words.ts';
 import type { Screen } from './App.tsx';
 import { PayIn } from './PayIn.tsx';
 

@@ -3,11 +3,12 @@ import { MAX_TRACK_BYTES, readTrack } from '../../../apps/toll/track.ts';
 import { toUtf8 } from '../../../protocol/bytes.ts';
 import type { Position } from '../../../protocol/toll/terms.ts';
 import { Badge, Button, Notice } from '../shared/controls.tsx';
+import { count } from '../shared/figures.ts';
 import { FileButton, saveFile } from '../shared/files.tsx';
 import { useAction, useLoad } from '../shared/hooks.ts';
 import { Icon } from '../shared/Icon.tsx';
 import { Empty, Panel } from '../shared/layout.tsx';
-import { count, money } from '../shared/toll/words.ts';
+import { money } from '../shared/toll/words.ts';
 import type { Screen } from './App.tsx';
 import type { Trip, Trips } from './trip.ts';
 

@@ -4,9 +4,10 @@ import { useState } from 'preact/hooks';
 import type { KeyView } from '../../../apps/toll/wallet.ts';
 import { monthOf, secondsOf } from '../../../protocol/toll/terms.ts';
 import { Badge, Button, Notice, Segments } from '../shared/controls.tsx';
+import { count } from '../shared/figures.ts';
 import { useAction } from '../shared/hooks.ts';
 import { Empty, Panel } from '../shared/layout.tsx';
-import { count, money, monthWords } from '../shared/toll/words.ts';
+import { money, monthWords } from '../shared/toll/words.ts';
 import type { Screen } from './App.tsx';
 import { SpotWarning } from './Register.tsx';
 

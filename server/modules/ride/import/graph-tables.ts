@@ -1,14 +1,16 @@
 // Reads a road network from two tables: junctions, and directed roads between them.
+import { quote } from '../../../../host/cells.ts';
+import { badRow, readRows } from '../../../../host/rows.ts';
 import { Refusal } from '../../../../protocol/errors.ts';
+import { decimal, LAT, LON, readPosition, tableLimits, uniqueIds } from './cells.ts';
 import {
   MAX_JUNCTIONS,
   MAX_ROAD_METRES,
   MAX_ROADS,
-  metresBetween,
   type Network,
   type Position,
+  straightMetres,
 } from './network.ts';
-import { badRow, decimal, LAT, LON, quote, readPosition, readRows, uniqueIds } from './rows.ts';
 
 const NODES = { id: ['id', 'node_id', 'node', 'osmid'], lon: LON, lat: LAT } as const;
 const EDGES = {
@@ -26,13 +28,13 @@ interface Junction {
 export async function readGraphTables(nodesPath: string, edgesPath: string): Promise<Network> {
   const junctions = new Map<string, Junction>();
   const claim = uniqueIds();
-  (await readRows(nodesPath, NODES, MAX_JUNCTIONS)).each((cells, row) => {
+  (await readRows(nodesPath, NODES, tableLimits(MAX_JUNCTIONS))).each((cells, row) => {
     claim(idOf(cells.id), row);
     junctions.set(idOf(cells.id), { position: readPosition(cells), hasRoad: false, number: 0 });
   });
   if (junctions.size === 0) throw new Refusal('bad_city', `${nodesPath} has no junctions`);
 
-  const edges = await readRows(edgesPath, EDGES, MAX_ROADS);
+  const edges = await readRows(edgesPath, EDGES, tableLimits(MAX_ROADS));
   const readLength = lengthReader(edges.column('length'), edges.separator);
   const roads: [Junction, Junction, number][] = [];
   let [total, straight] = [0, 0];
@@ -48,7 +50,7 @@ export async function readGraphTables(nodesPath: string, edgesPath: string): Pro
     const [from, to, metres] = [end('from'), end('to'), readLength(cells.length)];
     roads.push([from, to, Math.round(metres)]);
     total += metres;
-    straight += metresBetween(from.position, to.position);
+    straight += straightMetres(from.position, to.position);
   });
   if (roads.length === 0) throw new Refusal('bad_city', `${edgesPath} has no roads`);
 

@@ -1,9 +1,9 @@
 // Reads the nodes and ways of an .osm.pbf file. The numbers below are its schema's field numbers.
 import { inflateSync } from 'node:zlib';
+import { quote } from '../../../../host/cells.ts';
 import { Refusal } from '../../../../protocol/errors.ts';
 import { MAX_WAY_PARTS, type Visitor } from './osm-elements.ts';
 import { Cursor, damaged, Message, repeated, signed } from './protobuf.ts';
-import { quote } from './rows.ts';
 
 const BLOB_HEADER = { type: 1, size: 3 };
 const BLOB = { raw: 1, zlib: 3 };

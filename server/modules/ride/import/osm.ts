@@ -4,7 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import { readInputFile } from '../../../../host/files.ts';
 import { Refusal } from '../../../../protocol/errors.ts';
 import { naming } from '../city-file.ts';
-import { MAX_JUNCTIONS, metresBetween, type Network, type Position } from './network.ts';
+import { MAX_JUNCTIONS, type Network, type Position, straightMetres } from './network.ts';
 import { isPbf, scanPbf } from './osm-pbf.ts';
 import { type Direction, directionOf } from './osm-tags.ts';
 import { scanXml } from './osm-xml.ts';
@@ -99,7 +99,7 @@ function toNetwork(ways: Way[]): Network {
     for (const [at, node] of nodes.entries()) {
       const [before, after] = [nodes[at - 1]?.position, nodes[at + 1]?.position];
       if (!node.position || !(before || after)) continue;
-      if (before) metres += metresBetween(before, node.position);
+      if (before) metres += straightMetres(before, node.position);
       if (before && after && node.uses === 1 && metres < SPACING_METRES) continue;
       const to = junctionAt(node, node.position);
       if (from !== null && from !== to) {

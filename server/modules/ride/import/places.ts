@@ -1,8 +1,10 @@
 // Reads positions onto a city: drivers and riders by id, and past trips.
 import type { City, Place } from '#core/ride.js';
+import { quote } from '../../../../host/cells.ts';
+import { readRows } from '../../../../host/rows.ts';
 import { asRefusal, Refusal } from '../../../../protocol/errors.ts';
 import { naming } from '../city-file.ts';
-import { LAT, LON, quote, readPosition, readRows, uniqueIds } from './rows.ts';
+import { LAT, LON, readPosition, tableLimits, uniqueIds } from './cells.ts';
 
 /** The most drivers in one request, as in the core. */
 export const MAX_DRIVERS = 16_384;
@@ -23,7 +25,7 @@ export async function readPeople(path: string, city: City, role: string): Promis
   const columns = { id: ['id', `${role}_id`, role], lon: LON, lat: LAT } as const;
   const people: Person[] = [];
   const claim = uniqueIds();
-  (await readRows(path, columns, MAX_DRIVERS)).each((cells, row) => {
+  (await readRows(path, columns, tableLimits(MAX_DRIVERS))).each((cells, row) => {
     claim(cells.id, row);
     const [lon, lat] = readPosition(cells);
     const swapped = !locate(city, lon, lat) && locate(city, lat, lon);
@@ -45,7 +47,8 @@ export async function readTripEnds(
   ];
   const junctions: number[] = [];
   let skipped = 0;
-  (await readRows(path, { lon: names(LON), lat: names(LAT) }, MAX_TRIPS)).each((cells) => {
+  const columns = { lon: names(LON), lat: names(LAT) };
+  (await readRows(path, columns, tableLimits(MAX_TRIPS))).each((cells) => {
     const place = unlessRefused(() => city.locate(...readPosition(cells)));
     if (place) junctions.push(place.junction);
     else skipped++;

@@ -2,6 +2,7 @@
 import { BadCell } from '../../../../host/cells.ts';
 import { dateOrderOf } from '../../../../host/dates.ts';
 import type { MomentOptions } from '../../../../host/moments.ts';
+import { placeOf, surplusOf } from '../../../../host/rows.ts';
 import { columnKey, readTableFile } from '../../../../host/table.ts';
 import { Refusal } from '../../../../protocol/errors.ts';
 
@@ -60,11 +61,12 @@ export async function readSheet(
   { errors, order, zone }: Reading,
 ): Promise<Sheet> {
   const columns = [...required, ...optional];
-  const { header, headerRow, rows, separator, hasOtherSheets } = await readTableFile(file, {
+  const table = await readTableFile(file, {
     ...LIMITS,
     isColumn: (key) => columns.some((column) => isNameOf(column, key)),
     expected: columns.join(', '),
   });
+  const { header, rows, separator, hasOtherSheets } = table;
   if (hasOtherSheets) {
     throw new Refusal('bad_request', `${file} has several such sheets; save each as its own file`);
   }
@@ -75,11 +77,8 @@ export async function readSheet(
     const named = keys.includes(column)
       ? (key: string) => key === column
       : isNameOf.bind(null, column);
-    const count = keys.filter(named).length;
-    if (count === 1) places.set(column, keys.findIndex(named));
-    else if (count > 1 || required.includes(column)) {
-      const fault = count === 0 ? 'has no column' : 'has more than one column';
-      throw new Refusal('bad_request', `${file} row ${headerRow}: the header ${fault} "${column}"`);
+    if (required.includes(column) || keys.some(named)) {
+      places.set(column, placeOf(file, table, column, named));
     }
   }
 
@@ -91,16 +90,13 @@ export async function readSheet(
   function* each(): Generator<Row> {
     for (const { row, cells } of rows) {
       const source = { file, row };
-      const isShifted = cells.length > header.length;
-      if (isShifted) {
-        const message = `it has ${cells.length} cells, and the header ${header.length}; quote any cell that holds the separator`;
-        errors.push({ ...source, column: null, message });
-      }
+      const surplus = surplusOf(cells, table);
+      if (surplus) errors.push({ ...source, column: null, message: surplus });
       yield {
         source,
         get(column, read) {
           try {
-            return isShifted ? undefined : read(cells[places.get(column) ?? -1] ?? '');
+            return surplus ? undefined : read(cells[places.get(column) ?? -1] ?? '');
           } catch (error) {
             if (!(error instanceof BadCell)) throw error;
             errors.push({ ...source, column, message: error.message });

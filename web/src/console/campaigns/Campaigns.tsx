@@ -2,12 +2,13 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CampaignView } from '../../../../protocol/console/campaigns.ts';
 import { Button, Notice, Pager } from '../../shared/controls.tsx';
+import { count } from '../../shared/figures.ts';
 import { useAction } from '../../shared/hooks.ts';
 import { Icon } from '../../shared/Icon.tsx';
 import { Empty, Heading, Panel, Table } from '../../shared/layout.tsx';
 import { download, useCall } from '../api.ts';
 import { ServingBadge } from '../parts.tsx';
-import { count, day, days, useConsole } from '../session.ts';
+import { day, days, useConsole } from '../session.ts';
 
 const PAGE = 50;
 

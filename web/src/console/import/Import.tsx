@@ -1,16 +1,16 @@
 // Uploads a campaign file: a dry run first, cells fixed in place, and then all of it or nothing.
-
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { type Cells, IMPORT_LIMITS } from '../../../../protocol/campaign-file.ts';
 import type { Outcome } from '../../../../protocol/console/campaigns.ts';
 import { Button, Field, Notice, Select } from '../../shared/controls.tsx';
+import { plural } from '../../shared/figures.ts';
 import { saveFile } from '../../shared/files.tsx';
 import { useAction } from '../../shared/hooks.ts';
 import { Empty, Heading, Panel } from '../../shared/layout.tsx';
 import { call, type Input, uploadOf } from '../api.ts';
 import { AdvertiserSelect } from '../parts.tsx';
-import { plural, useConsole } from '../session.ts';
+import { useConsole } from '../session.ts';
 import { Changes, type Correction, Errors, Warnings } from './findings.tsx';
 
 type Request = Partial<Input<'importFile'>>;

@@ -3,9 +3,10 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { NetworkStatus } from '../../../../protocol/console/network.ts';
 import { Badge, Notice, Pager, type Tone } from '../../shared/controls.tsx';
+import { count, plural } from '../../shared/figures.ts';
 import { Heading, Panel, Table } from '../../shared/layout.tsx';
 import { useCall } from '../api.ts';
-import { count, day, days, moment, plural, useConsole } from '../session.ts';
+import { day, days, moment, useConsole } from '../session.ts';
 
 const PAGE = 12;
 const BATCH_STATES: Record<NetworkStatus['batches'][number]['state'], [string, Tone]> = {

@@ -3,11 +3,12 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { AdView } from '../../../../protocol/console/campaigns.ts';
 import { Button, Dialog, Field, Notice } from '../../shared/controls.tsx';
+import { plural } from '../../shared/figures.ts';
 import { useAction } from '../../shared/hooks.ts';
 import { Empty, Heading, Panel } from '../../shared/layout.tsx';
 import { call, useCall } from '../api.ts';
 import { AdFacts, StoredAdCard } from '../parts.tsx';
-import { plural, useConsole } from '../session.ts';
+import { useConsole } from '../session.ts';
 
 export function Review(): VNode {
   const { refresh } = useConsole();

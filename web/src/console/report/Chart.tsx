@@ -2,7 +2,8 @@
 import type { VNode } from 'preact';
 import type { Figures, ReportRow } from '../../../../protocol/console/reports.ts';
 import { CENT } from '../../../../protocol/money.ts';
-import { count, day, percent, useConsole } from '../session.ts';
+import { count } from '../../shared/figures.ts';
+import { day, percent, useConsole } from '../session.ts';
 import { DAY_STATES, LABELS, type Metric } from './figures.tsx';
 
 const MAX_LABELS = 6;

@@ -8,12 +8,13 @@ import {
 } from '../../../../protocol/console/reports.ts';
 import { dateOf, dayOfDate } from '../../../../protocol/time.ts';
 import { Button, Notice, Pager, Segments, Select } from '../../shared/controls.tsx';
+import { count, plural } from '../../shared/figures.ts';
 import { useAction, useLoad } from '../../shared/hooks.ts';
 import { Icon } from '../../shared/Icon.tsx';
 import { Empty, Heading, Panel } from '../../shared/layout.tsx';
 import { call, download } from '../api.ts';
 import { AdvertiserSelect } from '../parts.tsx';
-import { count, days, percent, plural, useConsole } from '../session.ts';
+import { days, percent, useConsole } from '../session.ts';
 import { Chart } from './Chart.tsx';
 import { LABELS, LiveCount, type Metric } from './figures.tsx';
 import { ReportTable } from './ReportTable.tsx';

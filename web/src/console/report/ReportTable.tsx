@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
 import type { Figures, Report, ReportRow } from '../../../../protocol/console/reports.ts';
 import { Badge } from '../../shared/controls.tsx';
+import { count } from '../../shared/figures.ts';
 import { Table } from '../../shared/layout.tsx';
 import { useAdImage } from '../parts.tsx';
-import { count, day, percent, useConsole } from '../session.ts';
+import { day, percent, useConsole } from '../session.ts';
 import { DAY_STATES, LABELS, LiveCount } from './figures.tsx';
 
 const SUBJECTS = { day: 'Day', campaign: 'Campaign', ad: 'Ad', bucket: 'Bucket' };

@@ -4,7 +4,7 @@ import { useRef } from 'preact/hooks';
 import type { DayState } from '../../../../protocol/console/reports.ts';
 import type { Counters } from '../../../../protocol/manifest.ts';
 import type { Tone } from '../../shared/controls.tsx';
-import { count } from '../session.ts';
+import { count } from '../../shared/figures.ts';
 
 export type Counter = keyof Counters;
 export type Metric = Counter | 'spend' | 'ctr';

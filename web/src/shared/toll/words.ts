@@ -3,14 +3,10 @@ import { UNIT } from '../../../../protocol/money.ts';
 import type { CaseState } from '../../../../protocol/toll/cases.ts';
 import { monthStart } from '../../../../protocol/toll/terms.ts';
 import type { Tone } from '../controls.tsx';
+import { formatMoney } from '../figures.ts';
 
 export function money(micros: number, currency: string): string {
-  const style = { style: 'currency', currency, maximumFractionDigits: 6 } as const;
-  return (micros / UNIT + 0).toLocaleString('en', style);
-}
-
-export function count(value: number): string {
-  return value.toLocaleString('en');
+  return formatMoney(micros / UNIT, currency, 6);
 }
 
 export function monthWords(month: number): string {

@@ -1,16 +1,5 @@
-// Distances, and which price class a place is in.
+// Which price class a place is in.
 import type { Area, Position, Zone } from '../../protocol/toll/terms.ts';
-
-const EARTH_METRES = 6_371_000;
-const RADIANS = Math.PI / 180;
-
-/** Along the ground, by the haversine formula. */
-export function metresBetween(from: Position, to: Position): number {
-  const haversine = (degrees: number): number => Math.sin((degrees * RADIANS) / 2) ** 2;
-  const across = Math.cos(from.lat * RADIANS) * Math.cos(to.lat * RADIANS);
-  const sum = haversine(to.lat - from.lat) + across * haversine(to.lon - from.lon);
-  return 2 * EARTH_METRES * Math.asin(Math.min(1, Math.sqrt(sum)));
-}
 
 /** Undefined on a free road. */
 export function priceClassAt(zones: readonly Zone[], position: Position): string | undefined {
