@@ -1,24 +1,22 @@
 import type { Migration } from '../migrate.ts';
-import { key, unique } from './columns.ts';
-
-const needed = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
+import { key, required, unique } from './columns.ts';
 
 export const campaigns: Migration = async (db, types) => {
   await db.schema
     .createTable('advertisers')
     .addColumn('id', 'text', key)
-    .addColumn('name', 'text', needed)
+    .addColumn('name', 'text', required)
     .addColumn('name_key', 'text', unique)
-    .addColumn('revision', 'integer', needed)
+    .addColumn('revision', 'integer', required)
     .execute();
 
   await db.schema
     .createTable('campaigns')
     .addColumn('id', 'text', key)
     .addColumn('advertiser', 'text', (column) => column.notNull().references('advertisers.id'))
-    .addColumn('name', 'text', needed)
-    .addColumn('name_key', 'text', needed)
-    .addColumn('status', 'text', needed)
+    .addColumn('name', 'text', required)
+    .addColumn('name_key', 'text', required)
+    .addColumn('status', 'text', required)
     .addColumn('budget', 'bigint')
     .addColumn('daily_budget', 'bigint')
     .addUniqueConstraint('campaigns_name', ['advertiser', 'name_key'])
@@ -27,20 +25,20 @@ export const campaigns: Migration = async (db, types) => {
   await db.schema
     .createTable('creatives')
     .addColumn('hash', 'text', key)
-    .addColumn('bytes', types.bytes, needed)
+    .addColumn('bytes', types.bytes, required)
     .execute();
 
   await db.schema
     .createTable('ads')
     .addColumn('id', 'text', key)
-    .addColumn('advertiser', 'text', needed)
+    .addColumn('advertiser', 'text', required)
     .addColumn('campaign', 'text', (column) => column.notNull().references('campaigns.id'))
-    .addColumn('key', 'text', needed)
-    .addColumn('status', 'text', needed)
-    .addColumn('content', 'text', needed)
-    .addColumn('creative', 'text', needed)
-    .addColumn('creative_length', 'integer', needed)
-    .addColumn('review', 'text', needed)
+    .addColumn('key', 'text', required)
+    .addColumn('status', 'text', required)
+    .addColumn('content', 'text', required)
+    .addColumn('creative', 'text', required)
+    .addColumn('creative_length', 'integer', required)
+    .addColumn('review', 'text', required)
     .addColumn('review_note', 'text')
     .addColumn('stopped_day', 'integer')
     .addUniqueConstraint('ads_key', ['advertiser', 'key'])
@@ -51,21 +49,21 @@ export const campaigns: Migration = async (db, types) => {
   await db.schema
     .createTable('past_prices')
     .addColumn('id', 'text', key)
-    .addColumn('ad', 'text', needed)
-    .addColumn('first_day', 'integer', needed)
-    .addColumn('last_day', 'integer', needed)
-    .addColumn('basis', 'text', needed)
-    .addColumn('micros', 'bigint', needed)
+    .addColumn('ad', 'text', required)
+    .addColumn('first_day', 'integer', required)
+    .addColumn('last_day', 'integer', required)
+    .addColumn('basis', 'text', required)
+    .addColumn('micros', 'bigint', required)
     .execute();
   await db.schema.createIndex('past_prices_by_day').on('past_prices').column('last_day').execute();
 
   await db.schema
     .createTable('rates')
-    .addColumn('campaign', 'text', needed)
-    .addColumn('day', 'integer', needed)
-    .addColumn('millionths', 'integer', needed)
-    .addColumn('budget', 'bigint', needed)
-    .addColumn('daily_budget', 'bigint', needed)
+    .addColumn('campaign', 'text', required)
+    .addColumn('day', 'integer', required)
+    .addColumn('millionths', 'integer', required)
+    .addColumn('budget', 'bigint', required)
+    .addColumn('daily_budget', 'bigint', required)
     .addPrimaryKeyConstraint('rates_key', ['campaign', 'day'])
     .execute();
   await db.schema.createIndex('rates_by_day').on('rates').column('day').execute();
@@ -73,21 +71,21 @@ export const campaigns: Migration = async (db, types) => {
   await db.schema
     .createTable('balances')
     .addColumn('campaign', 'text', key)
-    .addColumn('delivered', 'text', needed)
-    .addColumn('forgiven', 'text', needed)
-    .addColumn('billed', 'bigint', needed)
-    .addColumn('invoiced', 'bigint', needed)
+    .addColumn('delivered', 'text', required)
+    .addColumn('forgiven', 'text', required)
+    .addColumn('billed', 'bigint', required)
+    .addColumn('invoiced', 'bigint', required)
     .addColumn('spent_day', 'integer')
     .execute();
 
   await db.schema
     .createTable('audit')
     .addColumn('id', 'text', key)
-    .addColumn('at', 'bigint', needed)
-    .addColumn('actor', 'text', needed)
+    .addColumn('at', 'bigint', required)
+    .addColumn('actor', 'text', required)
     .addColumn('advertiser', 'text')
-    .addColumn('action', 'text', needed)
-    .addColumn('detail', 'text', needed)
+    .addColumn('action', 'text', required)
+    .addColumn('detail', 'text', required)
     .execute();
   await db.schema.createIndex('audit_by_time').on('audit').column('at').execute();
 };

@@ -1,26 +1,24 @@
 import type { Migration } from '../migrate.ts';
-import { key, unique } from './columns.ts';
-
-const needed = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
+import { key, required, unique } from './columns.ts';
 
 export const billing: Migration = async (db) => {
   await db.schema
     .createTable('billed_batches')
     .addColumn('batch', 'text', key)
-    .addColumn('views', 'bigint', needed)
+    .addColumn('views', 'bigint', required)
     .execute();
 
   await db.schema
     .createTable('charges')
-    .addColumn('campaign', 'text', needed)
-    .addColumn('batch', 'text', needed)
-    .addColumn('day', 'integer', needed)
-    .addColumn('views', 'bigint', needed)
-    .addColumn('clicks', 'bigint', needed)
-    .addColumn('view_variance', 'bigint', needed)
-    .addColumn('click_variance', 'bigint', needed)
-    .addColumn('amount', 'bigint', needed)
-    .addColumn('free', 'bigint', needed)
+    .addColumn('campaign', 'text', required)
+    .addColumn('batch', 'text', required)
+    .addColumn('day', 'integer', required)
+    .addColumn('views', 'bigint', required)
+    .addColumn('clicks', 'bigint', required)
+    .addColumn('view_variance', 'bigint', required)
+    .addColumn('click_variance', 'bigint', required)
+    .addColumn('amount', 'bigint', required)
+    .addColumn('free', 'bigint', required)
     .addColumn('invoice', 'text')
     .addPrimaryKeyConstraint('charges_key', ['campaign', 'batch'])
     .execute();
@@ -31,9 +29,9 @@ export const billing: Migration = async (db) => {
     .createTable('invoices')
     .addColumn('id', 'text', key)
     .addColumn('number', 'integer', unique)
-    .addColumn('advertiser', 'text', needed)
-    .addColumn('issued_day', 'integer', needed)
-    .addColumn('currency', 'text', needed)
+    .addColumn('advertiser', 'text', required)
+    .addColumn('issued_day', 'integer', required)
+    .addColumn('currency', 'text', required)
     .execute();
 
   await db.schema
@@ -41,7 +39,7 @@ export const billing: Migration = async (db) => {
     .addColumn('id', 'text', key)
     .addColumn('email', 'text', unique)
     .addColumn('advertiser', 'text')
-    .addColumn('password', 'text', needed)
+    .addColumn('password', 'text', required)
     .execute();
 
   await db.schema
@@ -52,14 +50,14 @@ export const billing: Migration = async (db) => {
       column.notNull().references('users.id').onDelete('cascade'),
     )
     .addColumn('name', 'text')
-    .addColumn('created_at', 'bigint', needed)
+    .addColumn('created_at', 'bigint', required)
     .addColumn('expires_at', 'bigint')
     .execute();
 
   await db.schema
     .createTable('sign_in_attempts')
     .addColumn('key', 'text', key)
-    .addColumn('count', 'integer', needed)
-    .addColumn('expires_at', 'bigint', needed)
+    .addColumn('count', 'integer', required)
+    .addColumn('expires_at', 'bigint', required)
     .execute();
 };
