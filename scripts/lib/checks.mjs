@@ -2,7 +2,7 @@
 // starves the other's servers; compilers fill the time in which they wait.
 import { BROWSER_NAMES, browserPath, missingBrowsers } from './browsers.mjs';
 import { BUILD } from './build.mjs';
-import { shippedPackages } from './core.mjs';
+import { shippedPackages, wasmModules } from './core.mjs';
 import { installPackages } from './packages.mjs';
 import { tool } from './run.mjs';
 import { cargo } from './rust.mjs';
@@ -101,9 +101,12 @@ export const checkTasks = [
     needs: ['toolchain'],
     lane: 'cargo',
     spare: true,
-    // In the build's own profile, so that it finds the macros and build scripts compiled.
-    run: (job) =>
-      cargo(job, 'clippy --locked --release --workspace --all-targets -- -D warnings'.split(' ')),
+    // In the build's own profiles, so that it finds the macros and build scripts compiled.
+    async run(job) {
+      for (const scope of [['--release', '--workspace', '--all-targets'], wasmModules()]) {
+        await cargo(job, ['clippy', '--locked', '--quiet', ...scope, '--', '-D', 'warnings']);
+      }
+    },
   },
   {
     name: 'format',

@@ -51,6 +51,16 @@ export function shippedPackages() {
 }
 
 /**
+ * Cargo's arguments for the WASM modules.
+ * @param {Core[]} cores
+ * @returns {string[]}
+ */
+export function wasmModules(cores = allCores().map(coreOf)) {
+  const crates = cores.map(({ wasm }) => wasm.crate);
+  return ['--profile', 'wasm', '--target', WASM_TARGET, ...select(crates)];
+}
+
+/**
  * @param {string[]} crates
  * @returns {string[]}
  */
@@ -73,9 +83,8 @@ export async function buildCore(job, names) {
   for (const { addon } of cores) installAddon(addon);
 
   // Side by side, because the first ends on one processor while it optimises each module whole.
-  const modules = select(cores.map(({ wasm }) => wasm.crate));
   await Promise.all([
-    cargo(job, [...build, '--profile', 'wasm', '--target', WASM_TARGET, ...modules]),
+    cargo(job, [...build, ...wasmModules(cores)]),
     cargo(job, [...build, '--package', 'xtask']),
   ]);
   await Promise.all(
