@@ -1,6 +1,6 @@
 // `npm run fuzz -- [SECONDS] [PREFIX]`: libFuzzer on each parser of the core, or those under a
 // prefix such as `toll/`. It passes cargo-fuzz's flags itself, so it needs only stable Rust.
-import { copyFileSync, readdirSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildTasks } from './lib/build.mjs';
 import { main, output, SetupError } from './lib/run.mjs';
@@ -18,7 +18,6 @@ const COVERAGE = [
 ];
 
 const [seconds = '10', prefix = ''] = process.argv.slice(2);
-const crate = join(workspace, 'fuzz');
 const work = join(workspace, 'target', 'fuzz');
 const corpus = join(work, 'corpus');
 
@@ -29,13 +28,13 @@ const corpus = join(work, 'corpus');
 async function build(job) {
   // A stated target keeps the flags away from build scripts.
   const host = output('rustc', ['--print', 'host-tuple']) ?? '';
-  // The workspace's versions, to which cargo adds libFuzzer.
-  copyFileSync(join(workspace, 'Cargo.lock'), join(crate, 'Cargo.lock'));
-  await job.run('cargo', ['build', '--release', '--target', host, '--target-dir', work], {
-    cwd: crate,
+  const crate = ['--package', 'blindtab-fuzz', '--features', 'engine'];
+  const place = ['--profile', 'fuzz', '--target', host, '--target-dir', work];
+  await job.run('cargo', ['build', '--locked', ...crate, ...place], {
+    cwd: workspace,
     env: { RUSTFLAGS: COVERAGE.join(' ') },
   });
-  return join(work, host, 'release', 'parsers');
+  return join(work, host, 'fuzz', 'parsers');
 }
 
 /**

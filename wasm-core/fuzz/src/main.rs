@@ -1,6 +1,6 @@
 //! libFuzzer on the target of `blindtab-hostile` that `BLINDTAB_TARGET` names, as `SYSTEM/NAME`.
 //! With `BLINDTAB_CORPUS` instead, it writes each target's good input under that folder, and exits.
-#![no_main]
+#![cfg_attr(feature = "engine", no_main)]
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -24,6 +24,12 @@ fn write_corpus(corpus: &Path) -> std::io::Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(not(feature = "engine"))]
+fn main() {
+    eprintln!("This build has no fuzzing engine. Use `npm run fuzz`.");
+    process::exit(2);
 }
 
 libfuzzer_sys::fuzz_target!(
