@@ -28,7 +28,9 @@ export function buildTasks({ hasPackages = false, installEnv = {} } = {}) {
       title: 'Installing npm packages (SQLite may compile for a minute)',
       isDone: () => hasPackages || arePackagesCurrent(),
       run: (job) =>
-        job.run('npm', ['ci', '--include=dev'], { env: { ...installEnv, [NESTED]: '1' } }),
+        job.run('npm', ['ci', '--include=dev'], {
+          env: { ...ownHeaders(), ...installEnv, [NESTED]: '1' },
+        }),
     },
     {
       name: 'toolchain',
@@ -96,4 +98,15 @@ function arePackagesCurrent() {
   const installed = join(root, 'node_modules', '.package-lock.json');
   const wanted = join(root, 'package-lock.json');
   return existsSync(installed) && statSync(installed).mtimeMs >= statSync(wanted).mtimeMs;
+}
+
+/**
+ * Has SQLite compile against the headers that came with this Node. Left alone, node-gyp downloads
+ * them, which fails on a machine that reaches only a package registry.
+ * @returns {NodeJS.ProcessEnv}
+ */
+function ownHeaders() {
+  const prefix = join(process.execPath, '..', '..');
+  if (!existsSync(join(prefix, 'include', 'node', 'common.gypi'))) return {};
+  return { npm_config_nodedir: process.env.npm_config_nodedir ?? prefix };
 }
