@@ -1,5 +1,7 @@
 // A plan in brief.
+
 import type { Change } from '../../protocol/campaign-file.ts';
+import { plural } from '../../protocol/plural.ts';
 import type { Plan } from './plan.ts';
 
 export function changesOf({ campaigns, ads }: Plan): Change[] {
@@ -16,5 +18,5 @@ export function countsOf({ ads }: Plan): { added: number; changed: number; uncha
 export function summarize(plan: Plan, tense: 'would' | 'did'): string {
   const { added, changed, unchanged } = countsOf(plan);
   const [add, change] = tense === 'would' ? ['to add', 'to change'] : ['added', 'changed'];
-  return `${added} ${added === 1 ? 'ad' : 'ads'} ${add}, ${changed} ${change}, ${unchanged} unchanged.`;
+  return `${plural(added, 'ad')} ${add}, ${changed} ${change}, ${unchanged} unchanged.`;
 }

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { printJson } from '../../host/process.ts';
 import { MAX_EDITIONS } from '../../protocol/bucket.ts';
+import { plural } from '../../protocol/plural.ts';
 import { epochInForce, type Publication, publish } from '../catalog/publish.ts';
 import { rollBack } from '../catalog/rollback.ts';
 import { catalogChain } from '../store/catalogs.ts';
@@ -72,9 +73,9 @@ function describe(
   dryRun = false,
 ): string {
   const kb = (bytes: number): string => `${Math.ceil(bytes / 1000).toLocaleString('en')} KB`;
-  const lines = [`Edition ${edition}: ${ads} ads, ${freeSlots} free slots.`];
+  const lines = [`Edition ${edition}: ${plural(ads, 'ad')}, ${plural(freeSlots, 'free slot')}.`];
   if (waitingForSlots > 0)
-    lines.push(`${waitingForSlots} ads have no slot, and wait for the next epoch.`);
+    lines.push(`Without a slot until the next epoch: ${plural(waitingForSlots, 'ad')}.`);
   if (!changes) return [...lines, 'Nothing has changed.'].join('\n  ');
 
   const { started, stopped, edited, deviceBytes } = changes;

@@ -11,6 +11,7 @@ import {
 import { Refusal } from '../../protocol/errors.ts';
 import { decimalOf } from '../../protocol/money.ts';
 import { parse } from '../../protocol/parse.ts';
+import { plural } from '../../protocol/plural.ts';
 import { billOpenedBatches } from '../billing/bill.ts';
 import { draftInvoices, invoicesCsv, issueInvoices, readInvoices } from '../billing/invoices.ts';
 import type { Context } from '../context.ts';
@@ -70,7 +71,7 @@ export function reportCommand(): Command {
 
 function printReport({ by, from, to, currency, rows, total, ballots }: Report): void {
   console.log(
-    `${from} to ${to}: ${ballots.opened} ballots opened, ${ballots.waiting} waiting, ${ballots.unopened} unopened\n`,
+    `${from} to ${to}: ${plural(ballots.opened, 'ballot')} opened, ${ballots.waiting} waiting, ${ballots.unopened} unopened\n`,
   );
   const all: Report['rows'] = [
     ...rows,

@@ -3,6 +3,7 @@ import { printJson } from '../../host/process.ts';
 import { printTable } from '../../host/terminal.ts';
 import { type AdView, Verdicts } from '../../protocol/console/campaigns.ts';
 import { parse } from '../../protocol/parse.ts';
+import { plural } from '../../protocol/plural.ts';
 import { loadBook, requireAd } from '../campaigns/book.ts';
 import { reviewAds } from '../campaigns/review.ts';
 import { stampOf } from '../campaigns/serving.ts';
@@ -71,6 +72,6 @@ function decide(
       book.ads.filter(({ review }) => review === 'pending');
     const ads = chosen.map((ad) => ({ id: ad.id, stamp: stampOf(ad) }));
     await reviewAds(context, COMMAND_LINE, { ads, verdict, note });
-    console.log(`${ads.length} ${ads.length === 1 ? 'ad' : 'ads'} ${verdict}.`);
+    console.log(`${plural(ads.length, 'ad')} ${verdict}.`);
   });
 }

@@ -1,4 +1,5 @@
 // `blindtab mirror`: someone other than the operator keeps a copy of a key directory for apps to check.
+
 import { existsSync } from 'node:fs';
 import { Argument, Command } from 'commander';
 import * as core from '#core/node.js';
@@ -14,6 +15,7 @@ import {
 } from '../../../protocol/key-directory.ts';
 import { MODULE_NAMES, type ModuleName } from '../../../protocol/modules.ts';
 import { encodeJson, parseJson } from '../../../protocol/parse.ts';
+import { plural } from '../../../protocol/plural.ts';
 import { remote } from '../../../protocol/remote.ts';
 
 export function mirrorCommand(): Command {
@@ -25,7 +27,7 @@ export function mirrorCommand(): Command {
     .argument('<file>', 'the copy, which you publish')
     .action(async (module: ModuleName, server: string, file: string) => {
       const { links } = await updateMirror(module, server, file);
-      console.log(`${file} holds ${links.length} links.`);
+      console.log(`${file} holds ${plural(links.length, 'link')}.`);
     });
 }
 

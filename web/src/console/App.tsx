@@ -1,12 +1,13 @@
 // Signs in, then shows the screen that the address names.
+
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Session } from '../../../protocol/console/accounts.ts';
 import { DemoNetwork } from '../../../protocol/network.ts';
+import { plural } from '../../../protocol/plural.ts';
 import { ROUTES } from '../../../protocol/routes.ts';
 import { DAY_MS } from '../../../protocol/time.ts';
 import { Button, Notice, ThemeSwitch } from '../shared/controls.tsx';
-import { plural } from '../shared/figures.ts';
 import { useLoad } from '../shared/hooks.ts';
 import type { IconName } from '../shared/Icon.tsx';
 import { Empty, Shell } from '../shared/layout.tsx';

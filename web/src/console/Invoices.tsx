@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { REPORT_CAVEAT } from '../../../protocol/console/reports.ts';
+import { plural } from '../../../protocol/plural.ts';
 import { Badge, Button, Dialog, Notice, Pager } from '../shared/controls.tsx';
-import { count, plural } from '../shared/figures.ts';
+import { count } from '../shared/figures.ts';
 import { useAction } from '../shared/hooks.ts';
 import { Icon } from '../shared/Icon.tsx';
 import { Empty, Heading, Panel, Table } from '../shared/layout.tsx';

@@ -4,10 +4,6 @@ export function count(value: number): string {
   return value.toLocaleString('en');
 }
 
-export function plural(value: number, noun: string): string {
-  return `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
-}
-
 /** `amount` is in the currency's units. It gets two decimals, and up to `decimals` if it has them. */
 export function formatMoney(amount: number, currency: string | undefined, decimals = 2): string {
   return (amount + 0).toLocaleString('en', {

@@ -1,4 +1,5 @@
 // Everything that the extension has counted, sent and received, for the person to check.
+
 import type { JSX } from 'preact';
 import type {
   Activity as Log,
@@ -7,13 +8,14 @@ import type {
   RequestRecord,
   WaitingEvent,
 } from '../../../../client/index.ts';
+import { plural } from '../../../../protocol/plural.ts';
 import { ROUTES } from '../../../../protocol/routes.ts';
 import { dateOf } from '../../../../protocol/time.ts';
 import type { Device } from '../../platform/device.ts';
 import { findHoldup } from '../../ui/ad-state.ts';
 import { HoldupNote } from '../../ui/HoldupNote.tsx';
 import { SendNow } from '../../ui/SendNow.tsx';
-import { counted, countryName, momentOf, sizeOf } from '../../ui/words.ts';
+import { countryName, momentOf, sizeOf } from '../../ui/words.ts';
 import { Panel, Rows, Title } from '../parts.tsx';
 import { type ScreenProps, useLive } from '../state.ts';
 import { Ballot } from './Ballot.tsx';
@@ -191,7 +193,7 @@ function Request({
 function Network({ network, device }: { network: NetworkState; device: Device }): JSX.Element {
   const { catalog, serial, edition, ads, cachedAds, profile, minBatch, chainBrokenAt } = network;
   const pins = device.build.pins ?? device.demo?.network?.pins;
-  const sums = `Sums of at least ${counted(minBatch, 'ballot')}`;
+  const sums = `Sums of at least ${plural(minBatch, 'ballot')}`;
   return (
     <Panel
       id="network"
@@ -200,7 +202,7 @@ function Network({ network, device }: { network: NetworkState; device: Device })
     >
       <Terms
         terms={{
-          'List of ads': `Number ${serial} of edition ${edition}: ${counted(ads, 'ad')}, ${cachedAds} held here`,
+          'List of ads': `Number ${serial} of edition ${edition}: ${plural(ads, 'ad')}, ${cachedAds} held here`,
           Fingerprint: <code>{catalog}</code>,
           Confirmed: momentOf(network.confirmedAt),
           'What is opened': profile === 'noised' ? `${sums}, with noise` : `${sums}, exactly`,

@@ -1,10 +1,12 @@
 // One ballot: what it says in plain words, beside the bytes that left.
+
 import { ChevronDown, Eye, Lock } from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { BallotLine, BallotRecord, Inclusion } from '../../../../client/index.ts';
+import { plural } from '../../../../protocol/plural.ts';
 import { dateOf } from '../../../../protocol/time.ts';
 import { ask } from '../../platform/ask.ts';
-import { counted, countryName, languageName, momentOf, sizeOf } from '../../ui/words.ts';
+import { countryName, languageName, momentOf, sizeOf } from '../../ui/words.ts';
 import type { ScreenProps } from '../state.ts';
 import { AdName, PICKED_BY, Terms } from './terms.tsx';
 
@@ -22,7 +24,7 @@ function inWords({ views, firstView, reason, click, conversion }: BallotLine): s
   const first = (isFirst: boolean): string => (isFirst ? ' (your first)' : '');
   return [
     views > 0 &&
-      counted(views, 'view') + (views > 1 && firstView ? ' (with your first)' : first(firstView)),
+      plural(views, 'view') + (views > 1 && firstView ? ' (with your first)' : first(firstView)),
     click !== 'none' && `1 click${first(click === 'first')}`,
     conversion !== 'none' && `1 purchase${first(conversion === 'first')}`,
     PICKED_BY[reason],
@@ -34,7 +36,7 @@ function inWords({ views, firstView, reason, click, conversion }: BallotLine): s
 function describe(inclusion: Inclusion): string {
   switch (inclusion.state) {
     case 'opened':
-      return `The trustees signed for it, in a sum of ${counted(inclusion.ballots, 'ballot')}.`;
+      return `The trustees signed for it, in a sum of ${plural(inclusion.ballots, 'ballot')}.`;
     case 'waiting':
       return 'Its sum has not been opened yet.';
     case 'missing':
@@ -61,7 +63,7 @@ export function Ballot(
           <p>
             {momentOf(ballot.sealedAt)}
             <span class="muted">
-              {lines.length > 0 ? counted(lines.length, 'ad') : 'Empty'} · {sizeOf(size)}
+              {lines.length > 0 ? plural(lines.length, 'ad') : 'Empty'} · {sizeOf(size)}
             </span>
           </p>
           <span class={`badge ${tone}`}>{label}</span>
@@ -86,7 +88,7 @@ export function Ballot(
             </h3>
             <code>… {excerpt.slice(-HEX_SHOWN).replace(/..../g, '$& ')}…</code>
             <p>
-              {counted(size, 'byte')}. It can read only: {readable.join(', ')}.
+              {plural(size, 'byte')}. It can read only: {readable.join(', ')}.
             </p>
           </div>
         </div>

@@ -1,4 +1,5 @@
 // What each `cash wallet` command does.
+
 import { MAX_BACKUP_BYTES } from '../../../../apps/cash/backup.ts';
 import { openWallet, type Wallet } from '../../../../apps/cash/wallet.ts';
 import { remarksOn, type WalletView } from '../../../../apps/cash/wallet-view.ts';
@@ -6,6 +7,7 @@ import { writeOutputFile } from '../../../../host/files.ts';
 import { printable } from '../../../../host/terminal.ts';
 import { formatCents } from '../../../../protocol/cash/amounts.ts';
 import { Refusal } from '../../../../protocol/errors.ts';
+import { plural } from '../../../../protocol/plural.ts';
 import { show } from '../../../cli/options.ts';
 import { folderDeps, handOver, readArmored, readText } from './apps.ts';
 import type { AppOptions } from './options.ts';
@@ -25,7 +27,7 @@ export async function showWallet(options: Options): Promise<void> {
   show(options.json, view, [
     `Account: ${view.account}`,
     `Balance at ${printable(view.name)}: ${formatCents(view.balance, view.currency)}`,
-    `Cash: ${formatCents(view.cash, view.currency)} in ${view.coins.length} coins`,
+    `Cash: ${formatCents(view.cash, view.currency)} in ${plural(view.coins.length, 'coin')}`,
     ...remarksOn(view),
   ]);
 }

@@ -1,8 +1,10 @@
 // `ride init` and `ride rotate`.
+
 import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { Refusal } from '../../../../protocol/errors.ts';
 import { parse } from '../../../../protocol/parse.ts';
+import { plural } from '../../../../protocol/plural.ts';
 import { MAX_FARE, Mode, Terms } from '../../../../protocol/ride/terms.ts';
 import { type Shared, show, subcommand, wholeNumber } from '../../../cli/options.ts';
 import { configPath, readConfig } from '../../../config.ts';
@@ -92,7 +94,7 @@ function showTerms(
   const { base, perKm, bookingFee } = terms.tariff;
   show(json, { rootKey, terms }, [
     `Root key  ${rootKey}`,
-    `Matching  ${terms.mode} mode, ${cells} cells of ${cellMetres} m, ${zones} ${zones === 1 ? 'zone' : 'zones'}`,
+    `Matching  ${terms.mode} mode, ${cells} cells of ${cellMetres} m, ${plural(zones, 'zone')}`,
     `Fare      ${base} + ${perKm} a km, of which ${bookingFee} on booking (cents)`,
     `Bank      ${terms.bank ?? 'this server'}`,
     ...advice,

@@ -11,6 +11,7 @@ import { printable } from '../../../../host/terminal.ts';
 import { fromUtf8 } from '../../../../protocol/bytes.ts';
 import { asRefusal, Refusal } from '../../../../protocol/errors.ts';
 import { parseJson } from '../../../../protocol/parse.ts';
+import { plural } from '../../../../protocol/plural.ts';
 import { Name, type Position } from '../../../../protocol/toll/terms.ts';
 import { jsonOption, type Shared, show, subcommand, wholeNumber } from '../../../cli/options.ts';
 import { retireGantry } from '../../../store/toll/gantries.ts';
@@ -97,7 +98,9 @@ export function addGantryCommands(toll: Command): void {
     async ({ dir, json }: Shared) => {
       const roadside = await openRoadside(dir);
       const sent = await roadside.gantry.sync().finally(roadside.close);
-      show(json, sent, [`Uploaded ${sent.sightings} sightings and ${sent.suspects} cases.`]);
+      show(json, sent, [
+        `Uploaded ${plural(sent.sightings, 'sighting')} and ${plural(sent.suspects, 'case')}.`,
+      ]);
     },
   );
 }

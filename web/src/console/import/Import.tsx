@@ -1,10 +1,11 @@
 // Uploads a campaign file: a dry run first, cells fixed in place, and then all of it or nothing.
+
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { type Cells, IMPORT_LIMITS } from '../../../../protocol/campaign-file.ts';
 import type { Outcome } from '../../../../protocol/console/campaigns.ts';
+import { plural } from '../../../../protocol/plural.ts';
 import { Button, Field, Notice, Select } from '../../shared/controls.tsx';
-import { plural } from '../../shared/figures.ts';
 import { saveFile } from '../../shared/files.tsx';
 import { useAction } from '../../shared/hooks.ts';
 import { Empty, Heading, Panel } from '../../shared/layout.tsx';

@@ -1,9 +1,11 @@
 // Epochs, batches, trustees and refused ballots.
+
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { NetworkStatus } from '../../../../protocol/console/network.ts';
+import { plural } from '../../../../protocol/plural.ts';
 import { Badge, Notice, Pager, type Tone } from '../../shared/controls.tsx';
-import { count, plural } from '../../shared/figures.ts';
+import { count } from '../../shared/figures.ts';
 import { Heading, Panel, Table } from '../../shared/layout.tsx';
 import { useCall } from '../api.ts';
 import { day, days, moment, useConsole } from '../session.ts';

@@ -1,9 +1,10 @@
 // The ads that wait for the operator's verdict.
+
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { AdView } from '../../../../protocol/console/campaigns.ts';
+import { plural } from '../../../../protocol/plural.ts';
 import { Button, Dialog, Field, Notice } from '../../shared/controls.tsx';
-import { plural } from '../../shared/figures.ts';
 import { useAction } from '../../shared/hooks.ts';
 import { Empty, Heading, Panel } from '../../shared/layout.tsx';
 import { call, useCall } from '../api.ts';

@@ -1,4 +1,5 @@
 // The report. It reads itself again every few moments, so new totals appear as trustees open them.
+
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import {
@@ -6,9 +7,10 @@ import {
   REPORT_CAVEAT,
   type Report as ReportData,
 } from '../../../../protocol/console/reports.ts';
+import { plural } from '../../../../protocol/plural.ts';
 import { dateOf, dayOfDate } from '../../../../protocol/time.ts';
 import { Button, Notice, Pager, Segments, Select } from '../../shared/controls.tsx';
-import { count, plural } from '../../shared/figures.ts';
+import { count } from '../../shared/figures.ts';
 import { useAction, useLoad } from '../../shared/hooks.ts';
 import { Icon } from '../../shared/Icon.tsx';
 import { Empty, Heading, Panel } from '../../shared/layout.tsx';
