@@ -3,6 +3,7 @@ import { jsonOption, wholeNumber } from '../../host/options.ts';
 import { printJson } from '../../host/process.ts';
 import { printTable, progressPrinter } from '../../host/terminal.ts';
 import { LARGEST_BATCH, Profile } from '../../protocol/manifest.ts';
+import { plural } from '../../protocol/plural.ts';
 import { dateOf } from '../../protocol/time.ts';
 import { untilInterrupted } from '../interrupt.ts';
 import { readLog } from './log.ts';
@@ -33,7 +34,9 @@ export function replayCommand(): Command {
             ...options,
             signal,
             onProgress: ({ day, ballots, eventsLeft }) =>
-              say(`${dateOf(day)}: ${ballots} ballots sent, ${eventsLeft} rows to go`),
+              say(
+                `${dateOf(day)}: ${plural(ballots, 'ballot')} sent, ${plural(eventsLeft, 'row')} to go`,
+              ),
           });
           if (options.json) return printJson(result);
           printTable(result.ads.toSorted((a, b) => b.views - a.views));

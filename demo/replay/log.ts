@@ -23,7 +23,10 @@ export interface LoggedEvent {
 export async function readLog(path: string): Promise<LoggedEvent[]> {
   const events: LoggedEvent[] = [];
   const rows = await readRows(path, COLUMNS, LOG_LIMITS);
-  rows.each((cells) => events.push(readEvent(cells)));
+  const nameOf = firstSpellings();
+  rows.each((cells) =>
+    events.push(readEvent({ ...cells, device: nameOf(cells.device), ad: nameOf(cells.ad) })),
+  );
   if (new Set(events.map(({ ad }) => ad)).size > MAX_ADS) {
     throw new Refusal(
       'too_large',
@@ -31,6 +34,16 @@ export async function readLog(path: string): Promise<LoggedEvent[]> {
     );
   }
   return events.sort((a, b) => a.time - b.time);
+}
+
+/** An accent may be one character or two. Both spell one name, kept as it first appeared. */
+function firstSpellings(): (name: string) => string {
+  const spellings = new Map<string, string>();
+  return (name) => {
+    const composed = name.normalize();
+    if (!spellings.has(composed)) spellings.set(composed, name);
+    return spellings.get(composed) ?? name;
+  };
 }
 
 function readEvent(cells: Record<keyof typeof COLUMNS, string>): LoggedEvent {

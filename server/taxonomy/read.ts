@@ -1,5 +1,6 @@
 // Turns an operator's tables of topics and hosts into a taxonomy.
 import { domainToASCII } from 'node:url';
+import { withoutPointZero } from '../../host/cells.ts';
 import { firstFaults } from '../../host/rows.ts';
 import { columnKey, type Table } from '../../host/table.ts';
 import { Refusal } from '../../protocol/errors.ts';
@@ -30,7 +31,7 @@ export function readTaxonomy(tables: readonly NamedTable[]): Reading {
   const rowsOf = ({ name, header, rows }: NamedTable): Row[] => {
     const columns = header.map(columnKey);
     return rows.map(({ row, cells }) => ({
-      cell: (column) => cells[columns.indexOf(column)] ?? '',
+      cell: (column) => withoutPointZero(cells[columns.indexOf(column)] ?? ''),
       fault: (message) => void faults.push(`${name} row ${row}: ${message}`),
     }));
   };

@@ -54,6 +54,18 @@ it('publishes topics and hosts, without the sensitive ones', async () => {
   ]);
 });
 
+it('reads whole numbers that a data frame wrote with a point', async () => {
+  const { store } = (await testContext()).context;
+  const hosts = 'host,topic_id,sensitive\nponds.example,7.0,0.0\nclinic.example,,1.0';
+  await importTaxonomy(store, tables('id,path\n7,pets/newts', hosts));
+  expect(
+    parseJson(Taxonomy, await getFile(store, await currentTaxonomy(store)), 'it'),
+  ).toMatchObject({
+    hosts: { 'pets/newts': ['ponds.example'] },
+    sensitive: ['clinic.example'],
+  });
+});
+
 it.each([
   ['path\npets/a\n/Pets/A', /0\.csv row 3: the topic pets\/a is listed twice/],
   ['id,path\n1,pets/a\n1,pets/b', /row 3: the id 1/],

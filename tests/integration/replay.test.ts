@@ -144,3 +144,9 @@ describe('the log', () => {
     expect((await blindtab(['replay', path, '--min-batch', '0'])).status).toBe(2);
   });
 });
+
+test('a name is one name, however its accents are encoded', async () => {
+  const names = ['cafe\u0301', 'caf\u00e9'];
+  const events = await readLog(logFile(names.map((name) => [1893490260, name, name, 'view'])));
+  expect(events.flatMap(({ device, ad }) => [device, ad])).toEqual(Array(4).fill(names[0]));
+});

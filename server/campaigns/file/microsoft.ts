@@ -1,6 +1,6 @@
 // Microsoft Advertising's bulk files. `Type` names each row, and `Parent Id` links it upwards.
 import { z } from 'zod';
-import { quote } from '../../../host/cells.ts';
+import { quote, withoutPointZero } from '../../../host/cells.ts';
 import type { TableRow } from '../../../host/table.ts';
 import { parseJson } from '../../../protocol/parse.ts';
 import type { Cell, Draft, Findings } from './draft.ts';
@@ -96,9 +96,8 @@ export function microsoftDrafts(sheet: CampaignSheet, findings: Findings): Draft
   return inheritDrafts(rows, findings);
 }
 
-/** Some tools write 18 as 18.0 in a column that has gaps. */
 function whole(cell: Cell | undefined): string | undefined {
-  return cell?.text.replace(/\.0$/, '');
+  return cell && withoutPointZero(cell.text);
 }
 
 function checkVersion(sheet: CampaignSheet, row: TableRow, findings: Findings): boolean {

@@ -1,5 +1,5 @@
 // Reads a road network from two tables: junctions, and directed roads between them.
-import { quote } from '../../../../host/cells.ts';
+import { quote, withoutPointZero } from '../../../../host/cells.ts';
 import { badRow, readRows } from '../../../../host/rows.ts';
 import { Refusal } from '../../../../protocol/errors.ts';
 import { decimal, LAT, LON, readPosition, tableLimits, uniqueIds } from './cells.ts';
@@ -29,8 +29,12 @@ export async function readGraphTables(nodesPath: string, edgesPath: string): Pro
   const junctions = new Map<string, Junction>();
   const claim = uniqueIds();
   (await readRows(nodesPath, NODES, tableLimits(MAX_JUNCTIONS))).each((cells, row) => {
-    claim(idOf(cells.id), row);
-    junctions.set(idOf(cells.id), { position: readPosition(cells), hasRoad: false, number: 0 });
+    claim(withoutPointZero(cells.id), row);
+    junctions.set(withoutPointZero(cells.id), {
+      position: readPosition(cells),
+      hasRoad: false,
+      number: 0,
+    });
   });
   if (junctions.size === 0) throw new Refusal('bad_city', `${nodesPath} has no junctions`);
 
@@ -40,7 +44,7 @@ export async function readGraphTables(nodesPath: string, edgesPath: string): Pro
   let [total, straight] = [0, 0];
   edges.each((cells) => {
     const end = (name: 'from' | 'to'): Junction => {
-      const junction = junctions.get(idOf(cells[name]));
+      const junction = junctions.get(withoutPointZero(cells[name]));
       if (!junction) {
         throw badRow(`"${name}" is ${quote(cells[name])}, which is not an id in ${nodesPath}`);
       }
@@ -74,11 +78,6 @@ export async function readGraphTables(nodesPath: string, edgesPath: string): Pro
     ),
     warnings,
   };
-}
-
-/** Data frames write 12 as 12.0 once its column has held a gap. */
-function idOf(text: string): string {
-  return text.replace(/^(\d+)\.0$/, '$1');
 }
 
 const AMBIGUOUS = /^[1-9]\d{0,2}[.,]\d{3}$/;
