@@ -1,6 +1,6 @@
 // Small files that must survive a crash whole, and files of stated size that users name.
 import { randomUUID } from 'node:crypto';
-import { open, readFile, rename, stat } from 'node:fs/promises';
+import { open, readFile, rename, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { Refusal } from '../protocol/errors.ts';
 
@@ -13,12 +13,16 @@ export async function writePrivateFile(
   const draft = `${path}.${randomUUID()}.tmp`;
   const file = await open(draft, 'wx', mode);
   try {
-    await file.writeFile(data);
-    await file.sync();
-  } finally {
-    await file.close();
+    await file
+      .writeFile(data)
+      .then(() => file.sync())
+      .finally(() => file.close());
+    await rename(draft, path);
+  } catch (error) {
+    // It may hold a secret, under a name that nobody would look for.
+    await rm(draft, { force: true });
+    throw error;
   }
-  await rename(draft, path);
   const folder = await open(dirname(path), 'r');
   await folder.sync().finally(() => folder.close());
 }
