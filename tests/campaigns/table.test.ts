@@ -73,6 +73,16 @@ describe('text', () => {
     expect(() => read(CLEAN, { maxBytes: 10 })).toThrow(refusal('too_large', /limit is 10/));
     expect(() => read(CLEAN, { maxRows: 1 })).toThrow(refusal('too_large', /over 1 rows/));
     expect(() => read(gzipSync(Buffer.alloc(2 ** 20)))).toThrow(refusal('too_large', /unpacks/));
+    expect(() => read(`name,price,${'x,'.repeat(1024)}x`)).toThrow(refusal('too_large', /columns/));
+    const sheets = Object.fromEntries(
+      Array.from({ length: 65 }, (_, at) => [`S${at}`, [['name']]]),
+    );
+    expect(() => read(workbook(sheets))).toThrow(refusal('too_large', /over 64 sheets/));
+    const wide =
+      '<worksheet><sheetData><row r="1"><c r="XFD1"><v>1</v></c></row></sheetData></worksheet>';
+    expect(() =>
+      read(workbook({ A: [] }, { parts: { 'xl/worksheets/sheet0.xml': wide } })),
+    ).toThrow(refusal('too_large', /columns/));
   });
 });
 
@@ -114,6 +124,7 @@ describe('workbooks', () => {
       { A: [HEADER] },
       { parts: { 'xl/sharedStrings.xml': ' '.repeat(2 ** 20) } },
     );
+    expect(() => read(workbook({}))).toThrow(refusal('bad_encoding', /not an .xlsx workbook/));
     expect(swollen.length).toBeLessThan(4096);
     expect(() => read(swollen)).toThrow(refusal('too_large', /unpacks to over/));
     expect(() => read(workbook({ A: [HEADER] }).subarray(0, 200))).toThrow(

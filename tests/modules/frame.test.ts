@@ -123,6 +123,16 @@ describe("an app's copy of it", () => {
     expect((await directory.current()).rootKey).toBe(rootKey);
   });
 
+  it('pins no key from an unsigned chain, and refuses a second pin', async () => {
+    const deps = { core, kind, shelf: memoryShelf(), fetch, server: 'http://toll.test' };
+    const chain = chainOf([{ add: [a] }]);
+    const unsigned = { version: 1, links: [{ ...chain.links[0], signatures: [] }] };
+    await expect(pinnedDirectory(deps).adopt(unsigned)).rejects.toEqual(refused('bad_signature'));
+    await pinnedDirectory(deps).adopt(chain);
+    const other = pinnedDirectory({ ...deps, rootKey: '00'.repeat(32) });
+    await expect(other.current()).rejects.toEqual(refused('conflict', rootKey));
+  });
+
   it.each(['server', 'mirror'])('stops for good when the %s shows a fork', async (who) => {
     const [honest, fork] = [chainOf([{ add: [a] }]), chainOf([{ add: [b] }])];
     const served = { server: honest, mirror: honest };
@@ -231,6 +241,7 @@ describe('a call to a service', () => {
 describe('the switch', () => {
   it('is on only after a start that succeeded', async () => {
     const dir = tempDir();
+    await expect(withModule(dir, 'toll', async () => {})).rejects.toThrow('`blindtab toll init`');
     const failing = () => Promise.reject(new Error('no'));
     await expect(switchOn(dir, 'toll', {}, failing)).rejects.toThrow('no');
     await expect(withModule(dir, 'toll', async () => {})).rejects.toThrow('has toll off');

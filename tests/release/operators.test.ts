@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
+import { isPassword } from '../../server/accounts/passwords.ts';
 import { openContext } from '../../server/context.ts';
 import { sqlitePath } from '../../server/store/open.ts';
 import { testContext } from '../support/context.ts';
@@ -30,4 +31,8 @@ describe.each(frozenWith('operator/keys.json'))('%s', (name) => {
     new Database(sqlitePath(dir)).exec("insert into migrations values ('999-later')").close();
     await expect(openContext(dir)).rejects.toMatchObject(NEWER);
   });
+});
+
+test('a password that a newer release stored is refused as such', async () => {
+  await expect(isPassword('any', 'scrypt-2$00$00')).rejects.toMatchObject(NEWER);
 });

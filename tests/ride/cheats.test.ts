@@ -2,6 +2,7 @@
 
 import { describe, expect, it } from 'vitest';
 import * as core from '#core/ride.js';
+import { send } from '../../apps/ride/line.ts';
 import { keyOf, newOrder } from '../../apps/ride/tickets.ts';
 import { customersOf } from '../../demo/cash/bank.ts';
 import { newDriver, newRider, riderPhone } from '../../demo/ride/people.ts';
@@ -223,6 +224,33 @@ it.each(['rider', 'driver'])(
     expect((await driver.app.view()).outcome).toMatchObject({ kind: 'failed', record: null });
   },
 );
+
+it.each([
+  ['rider', 'driver', 'riding'],
+  ['driver', 'rider', 'boarding'],
+])('a %s who speaks out of turn is left by the %s', async (role, other, step) => {
+  const people = await pair(await testTown());
+  const both = [people.rider, people.driver];
+  await play(both, isAt(step));
+  await idle(both);
+  const { request, job } = await savedState(people[role]);
+  const { line } = job ?? request.attempt;
+  send(core, line, { type: 'booked' });
+  const { pick, sent, received, outbox: messages } = line;
+  const { secret } = (request ?? job).ticket;
+  await people[role].app.operator.call('relay', secret, {
+    pick,
+    sent,
+    received,
+    messages,
+    close: false,
+  });
+  await people[other].app.tick();
+  expect((await people[other].app.view()).outcome).toMatchObject({
+    kind: 'failed',
+    detail: expect.stringContaining(`the ${role} spoke out of turn`),
+  });
+});
 
 describe('the operator', () => {
   const query = (mode = 'table') => toBase64(core.ask(city, mode, places.pickup).request);

@@ -47,6 +47,11 @@ test('malformed noise is refused at once, and audits catch noise that was altere
   await answer(alterNoise(() => ({ serial: '00'.repeat(16) })));
   expect(await awaited(context)).toMatchObject([blamed('bad_noise')]);
 
+  await answer(alterNoise(() => ({ manifest: '00'.repeat(32) })));
+  expect(await awaited(context)).toMatchObject([
+    { problem: { detail: expect.stringContaining('for another epoch') } },
+  ]);
+
   await answer(falseNoise);
   const failed = await drawn();
   // Keeping a seed back fails an audit as surely as revealing it.

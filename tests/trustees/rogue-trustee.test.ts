@@ -13,6 +13,7 @@ import { encodeParcel, Files, parcelFiles, parcelHead } from '../../protocol/tru
 import { ANSWERS, TRUSTEE_ROUTES } from '../../protocol/trustee-work.ts';
 import { getFile } from '../../server/store/files.ts';
 import { epochsFrom } from '../../server/store/manifests.ts';
+import { takeAnswers } from '../../server/tally/answers.ts';
 import { tallyRoutes } from '../../server/tally/routes.ts';
 import { awaited, trusteeStatus } from '../../server/tally/status.ts';
 import { packWork } from '../../server/tally/work.ts';
@@ -116,7 +117,8 @@ test('answers count once, and only from a trustee of this network', async () => 
   const { parcel } = await withSession(rogue.dir, { now: context.now }, (session) =>
     answerWork(session, work.parcel, null),
   );
-  await exchange(parcel);
+  const together = await Promise.allSettled([1, 2].map(() => takeAnswers(context, parcel)));
+  expect(together.flatMap(({ reason }) => reason?.code ?? [])).toEqual(['replayed']);
   await expect(exchange(parcel)).rejects.toMatchObject({ code: 'replayed' });
 
   const { ticket } = await (
@@ -135,15 +137,17 @@ test('answers count once, and only from a trustee of this network', async () => 
   await expect(exchange(Uint8Array.of(1))).rejects.toMatchObject({ code: 'bad_length' });
 
   // The refusal comes after the head, with 100 MB of the stated body still unsent.
-  const status = await new Promise((resolve, reject) => {
-    const options = { method: 'POST', headers: { 'content-length': 10 ** 8 } };
-    const sending = request(network.url + TRUSTEE_ROUTES.exchange, options, ({ statusCode }) => {
-      resolve(statusCode);
-      sending.destroy();
+  const statusOf = (head) =>
+    new Promise((resolve, reject) => {
+      const options = { method: 'POST', headers: { 'content-length': 10 ** 8 } };
+      const sending = request(network.url + TRUSTEE_ROUTES.exchange, options, ({ statusCode }) => {
+        resolve(statusCode);
+        sending.destroy();
+      });
+      sending.on('error', reject).write(head);
     });
-    sending.on('error', reject).write(sealed({}, stranger));
-  });
-  expect(status).toBe(401);
+  expect(await statusOf(sealed({}, stranger))).toBe(401);
+  expect(await statusOf(parcel)).toBe(409);
 
   const twice = await Promise.allSettled([exchange(sealed({}, own)), exchange(sealed({}, own))]);
   expect(twice.map((result) => result.status).sort()).toEqual(['fulfilled', 'rejected']);

@@ -241,3 +241,8 @@ test('a device finds its K in a list that every trustee signed, without naming i
   expect(listsKey(request, keys, { ...mine, bucket: 1 })).toBe(false);
   expect(listsKey(request, keys, { ...mine, day: nextDays.day })).toBe(false);
 });
+
+test('an advertiser with no ad in a batch gets no bundle of it', async () => {
+  const [{ id }] = await network.batches();
+  await expect(auditBundle(network.context, id, [])).rejects.toThrow('counts none of the ads');
+});
