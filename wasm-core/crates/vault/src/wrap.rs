@@ -58,5 +58,7 @@ mod tests {
         assert_eq!(unwrap(&[2; 32], "a", &wrapped), Err(VaultError::WrappingKey));
         assert_eq!(unwrap(&[1; 32], "b", &wrapped), Err(VaultError::WrappingKey));
         assert_eq!(unwrap(&[1; 32], "a", &wrapped[..9]).unwrap_err().code(), "bad_length");
+        let newer = [&[2], &wrapped[1..]].concat();
+        assert_eq!(unwrap(&[1; 32], "a", &newer).unwrap_err().code(), "unknown_version");
     }
 }

@@ -23,11 +23,11 @@ pub fn log_of(fingerprint: u64) -> Option<i64> {
     Some(read(&entries()[position]).1)
 }
 
-fn entries() -> &'static [[u8; 16]] {
+pub(super) fn entries() -> &'static [[u8; 16]] {
     TABLE[1..].as_chunks().0
 }
 
-fn read(entry: &[u8; 16]) -> (u64, i64) {
+pub(super) fn read(entry: &[u8; 16]) -> (u64, i64) {
     let halves = entry.as_chunks().0;
     (u64::from_le_bytes(halves[0]), i64::from_le_bytes(halves[1]))
 }

@@ -116,3 +116,23 @@ impl Hunt<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_walk_that_only_shares_a_fingerprint_gives_no_log() {
+        let (end, log) = tame::read(&tame::entries()[0]);
+        let hunt = Hunt {
+            targets: &[vartime_mul_base(log - 5)],
+            chases: Mutex::new(vec![Chase { running: 2, ..Chase::default() }]),
+            over: vec![AtomicBool::new(false)],
+        };
+        let found = [4, 5].map(|distance| {
+            hunt.record(&Walk { owner: 0, distance, steps: 1, end: Some(end) });
+            lock(&hunt.chases)[0].log
+        });
+        assert_eq!(found, [None, Some(log - 5)]);
+    }
+}
