@@ -130,6 +130,8 @@ export interface Activity {
   failedCreatives: FailedCreative[];
   nextBallotAt: number | null;
   nextFetchAt: number | null;
+  /** A request for creatives has been made, and its answer is not yet opened. */
+  fetching: boolean;
   network: NetworkState | null;
   /** What last went wrong in the background, until a later try succeeds. */
   fault: Fault | null;

@@ -6,6 +6,7 @@ import {
   NETWORK,
   type Network,
   OUTBOX,
+  QUERY,
   REQUESTS,
   SCHEDULE,
   SHELF,
@@ -19,7 +20,8 @@ export async function readActivity(reader: Reader): Promise<Activity> {
     (await load(reader, record)).toReversed();
   const schedule = await load(reader, SCHEDULE);
   const network = await load(reader, NETWORK);
-  const resending = (await reader.keys(OUTBOX.key)).length > 0;
+  const holds = async (key: string): Promise<boolean> => (await reader.keys(key)).length > 0;
+  const resending = await holds(OUTBOX.key);
 
   return {
     seen: (await newestFirst(VIEWS)).map(({ label, at, reason, clicked }) => ({
@@ -35,6 +37,7 @@ export async function readActivity(reader: Reader): Promise<Activity> {
     failedCreatives: await newestFirst(FAILED_CREATIVES),
     nextBallotAt: schedule?.[resending ? 'send' : 'seal'].at ?? null,
     nextFetchAt: schedule?.fetch.at ?? null,
+    fetching: await holds(QUERY.key),
     network: network && describeNetwork(network, (await load(reader, SHELF)).length),
     fault: TASKS.map((task) => schedule?.[task].fault).find(Boolean) ?? null,
   };

@@ -5,7 +5,7 @@ import { ROUTES } from '../../protocol/routes.ts';
 import { ADS, SHOP } from './support/catalog.ts';
 import { INSTALL_UUID } from './support/firefox.ts';
 import { BETWEEN_ADS_MS, expect, headlineOf, SERVER, test } from './support/fixtures.ts';
-import type { Recorded } from './support/proxy.ts';
+import { forwardTo, type Recorded } from './support/proxy.ts';
 
 const SIGNED_ROUTES: string[] = [ROUTES.devices, ROUTES.tokens];
 
@@ -34,7 +34,19 @@ test('an ad goes from PIR through a view and a click to exactly those counts in 
   await install.idle();
 
   await test.step('after the PIR fetch, the waiting tab shows the ad that fits', async () => {
+    const forward = forwardTo(network.url);
+    let meanwhile: string[] = [];
+    install.browser.proxy.sites.set(SERVER, async (request) => {
+      if (request.url.pathname === ROUTES.creatives) {
+        const tab = await install.newTab({ active: false });
+        meanwhile = await tab.texts('.sponsored');
+        await tab.close();
+      }
+      return forward(request);
+    });
     await install.ask('fetchNow');
+    // A tab that looks while the request is on its way must wait too, not give up on an ad.
+    expect(meanwhile).toEqual([expect.stringContaining('Getting your first ads')]);
     await first.text('.card', ADS.coffee.headline);
     expect(await first.texts('.card .label, .card .advertiser, .card .domain')).toEqual([
       ADS.coffee.advertiser,

@@ -31,14 +31,14 @@ export async function findHoldup({ build, demo, platform, tab }: Device): Promis
   if (demo?.reachable === false) {
     return stuck('The demo is not running', `Nothing answers at ${host}. Run “npm start”.`);
   }
-  const { network, fault, nextFetchAt, requests } = await tab.activity();
+  const { network, fault, fetching, nextFetchAt, requests } = await tab.activity();
   if (ads === 'stale') {
     return stuck('Ads have stopped', `They start again once ${host} confirms its list of ads.`);
   }
   if (network && network.cachedAds > 0) return null;
   if (fault)
     return stuck('No ad yet', `The last try failed: ${fault.message}. It will be repeated.`);
-  if (network && nextFetchAt !== null && nextFetchAt > platform.now()) {
+  if (network && !fetching && nextFetchAt !== null && nextFetchAt > platform.now()) {
     if (requests.some(({ purpose }) => purpose === 'creatives')) return null;
     if (nextFetchAt - platform.now() > HOUR_MS) {
       return stuck(
