@@ -1,5 +1,9 @@
+import { memoryShelf } from '../../apps/shared/saved.ts';
+import { openPurse } from '../../apps/toll/purse.ts';
+import { readTokens } from '../../apps/toll/wallet-state.ts';
 import { worldOf } from '../../demo/toll/world.ts';
 import { toBase64 } from '../../protocol/bytes.ts';
+import { coreKey, liveKey } from '../../protocol/toll/keys.ts';
 import { monthOf, monthStart } from '../../protocol/toll/terms.ts';
 import { caseFile } from '../../server/modules/toll/cases.ts';
 import { core } from '../../server/modules/toll/core.ts';
@@ -65,5 +69,21 @@ export async function testToll(settings = {}, engine = undefined) {
       const listed = await listCases(toll.store, { limit: 100 });
       return Promise.all(listed.map(({ id }) => caseFile(toll.store, id)));
     },
+  };
+}
+
+/** A registered driver with one pack, who signs and sends whatever it likes. */
+export async function cheatOf(t, plate) {
+  const shelf = memoryShelf();
+  const car = await t.driver(plate, { shelf });
+  const purse = openPurse({ core, shelf, fetch, now: t.context.now, server: t.url });
+  const wallet = await purse.state.read();
+  const { kid, terms } = liveKey(await t.toll.directory(), t.month, 'standard');
+  const [key, holder] = [coreKey(terms), purse.holder(wallet)];
+  const tokens = await readTokens(shelf, kid, wallet.holdings[kid].packs[0]);
+  return {
+    ...{ ...car, kid, key, holder, tokens, call: purse.call },
+    frame: (time, at) => core.makeFrame(key, holder, tokens[0].index, tokens[0].proof, time, at),
+    items: (some = tokens) => core.refundItems(key, holder, some).map(toBase64),
   };
 }
